@@ -13,6 +13,7 @@ lint: .venv/installed node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	node_modules/.bin/eslint static
 
 evaluate: .venv/installed

@@ -9,9 +9,9 @@ import typer
 
 from evaluation.homes import REAL_HOMES, erratic_home, read_home, simulated_homes
 from evaluation.trials import case_study, false_flags, lasting_trials, planted_trials
-from shvis_report.analysis.analyse import analyse
-from shvis_report.config import Resident
-from shvis_report.report import Report
+from shvis_report.judging.analyse import analyse
+from shvis_report.model.report import Report
+from shvis_report.model.settings import Resident
 
 QUIET_RUNS = 20  # of each simulated routine, with nothing planted
 LASTING_RUNS = 5

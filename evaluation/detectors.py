@@ -7,9 +7,9 @@ import pandas as pd
 from sklearn.ensemble import IsolationForest
 from sklearn.neighbors import LocalOutlierFactor
 
-from shvis_report.analysis.lof import unit_range
-from shvis_report.config import CATEGORIES
-from shvis_report.report import Report
+from shvis_report.judging.lof import unit_range
+from shvis_report.model.report import Report
+from shvis_report.model.settings import CATEGORIES
 
 LOF_FLAG = 1.5  # scikit-learn's own threshold
 

@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from evaluation.homes import recording_of
-from shvis_report.recording import Recording
+from shvis_report.model.recording import Recording
 
 _KINDS = {
     "sleep": "sleep(ing)?",

@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from shvis_report.config import Config
 from shvis_report.demo.simulate import PERSONAS, simulate
+from shvis_report.model.recording import Recording
+from shvis_report.model.settings import Config
+from shvis_report.model.time import Now
 from shvis_report.reading.read import read_source
 from shvis_report.reading.sources import find_sources
-from shvis_report.recording import Recording
 
 # Every real home with at least 20 recorded days, which one planted change needs.
 REAL_HOMES = ("hh101/hh101.csv", "aruba/aruba.csv", "other/hh115.csv", "other/hh103.txt", "other/hh110.txt")
@@ -21,7 +22,7 @@ SIMULATED_DAYS = 120
 
 
 def read_home(path: Path) -> Recording:
-    return read_source(find_sources([path], Config())[0], Config())[0]
+    return read_source(find_sources([path], Config())[0], Config(), Now())[0]
 
 
 def simulated_homes(seed: int) -> Iterator[Recording]:

@@ -11,11 +11,11 @@ from evaluation.detectors import detect
 from evaluation.diary import Diary, hours
 from evaluation.homes import SIMULATED_DAYS, SIMULATED_START, recording_of, until
 from evaluation.plants import PLANTS
-from shvis_report.analysis.analyse import analyse
-from shvis_report.config import CATEGORIES, Resident
 from shvis_report.demo.simulate import PERSONAS, live
-from shvis_report.recording import Recording
-from shvis_report.report import Report
+from shvis_report.judging.analyse import analyse
+from shvis_report.model.recording import Recording
+from shvis_report.model.report import Report
+from shvis_report.model.settings import CATEGORIES, Resident
 
 DAYS_A_CHANGE = 20
 DAYS_APART = 3

@@ -1,3 +1,3 @@
-from shvis_report.cli import main
+from shvis_report.commands.app import main
 
 main()

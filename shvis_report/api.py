@@ -4,17 +4,18 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from shvis_report.config import Config, load_config
-from shvis_report.output import replacing, write_files
-from shvis_report.pages.cards import card_for
-from shvis_report.pages.frame import Frame
-from shvis_report.pages.resident import resident_files
-from shvis_report.pages.site import site_files
-from shvis_report.reading.read import read_source
+from shvis_report.commands.pipeline import recordings_of, report_on
+from shvis_report.config import load_config
+from shvis_report.delivery.output import replacing, write_files
+from shvis_report.model.recording import Recording
+from shvis_report.model.report import Report
+from shvis_report.model.settings import Config
+from shvis_report.model.time import Now
 from shvis_report.reading.sources import find_sources
-from shvis_report.recording import Recording
-from shvis_report.report import Report
-from shvis_report.scoring import score_recordings
+from shvis_report.rendering.pages.cards import card_for
+from shvis_report.rendering.pages.frame import Frame
+from shvis_report.rendering.pages.resident import resident_files
+from shvis_report.rendering.pages.site import site_files
 
 __all__ = ["Config", "Recording", "Report", "analyse", "load_config", "read", "render"]
 
@@ -23,12 +24,12 @@ def read(*logs: str | PathLike[str], config: Config | None = None) -> list[Recor
     """A recording for each resident in the logs or, with none given, in the config."""
     config = config or Config()
     sources = find_sources([Path(log) for log in logs], config)
-    return [recording for source in sources for recording in read_source(source, config)]
+    return [recording for source in sources for recording in recordings_of(source, config, Now())]
 
 
 def analyse(recording: Recording, config: Config | None = None) -> Report:
     """Score every day, and find what was unusual and what has changed."""
-    return next(score_recordings([recording], config or Config()))
+    return report_on(recording, config or Config())
 
 
 def render(

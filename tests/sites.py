@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from typer.testing import CliRunner
 
-from shvis_report.cli import app
+from shvis_report.commands.app import app
 from shvis_report.demo.personas import PERSONAS
 from shvis_report.demo.simulate import simulate
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from shvis_report import output
+from shvis_report.delivery import output
+from shvis_report.delivery.output import BOOKKEEPING, replacing, write_files
 from shvis_report.errors import OutputError
-from shvis_report.output import BOOKKEEPING, replacing, write_files
 
 OLD = {"index.html": "old", "residents/a/index.html": "old a", "residents/ab/days/1.html": "old ab"}
 NEW = {"index.html": "new", "residents/a/index.html": "new a", "assets/new.css": "new css"}
@@ -19,7 +19,7 @@ THEIRS = {"CNAME": "example.org", ".git/refs/HEAD": "main", "residents/ab/notes.
 DOOMED_BUILD = f"""
 import os, signal, sys
 from pathlib import Path
-from shvis_report.output import replacing, write_files
+from shvis_report.delivery.output import replacing, write_files
 for line in sys.stdin:
     if not os.fork():
         left = int(line)

@@ -39,7 +39,7 @@ def worker_of(process):
 
 @pytest.fixture
 def built(folder):
-    import shvis_report.analysis.analyse  # noqa: F401
+    import shvis_report.judging.analyse  # noqa: F401
 
     run("build", write_home(folder / "home.csv"))
     return contents(folder / "site")

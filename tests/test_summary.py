@@ -4,9 +4,9 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
-from shvis_report.config import Resident
-from shvis_report.report import Change, Finding
-from shvis_report.summary import summarise
+from shvis_report.judging.summary import summarise
+from shvis_report.model.report import Change, Finding
+from shvis_report.model.settings import Resident
 
 STATUSES = {"u": "usual", "!": "unusual", "p": "partial", "a": "away", "_": "no_data", "l": "learning"}
 

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from shvis_report.wording import clock, date_range, duration, label_key, listed, unbroken
+from shvis_report.model.wording import clock, date_range, duration, label_key, listed, unbroken
 
 
 @pytest.mark.parametrize(

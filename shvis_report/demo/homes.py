@@ -40,7 +40,7 @@ notes = { 2025-05-09 = "Simulated note: a long weekend with family." }
 """
 
 
-def write_demo(folder: Path) -> Path:
+def write_demo(folder: Path, now: datetime | None = None) -> Path:
     """Write the homes' logs, floor plans and settings, and return the path of the settings."""
     folder.mkdir(parents=True, exist_ok=True)
     flat = event_log(_flat(), plans.FLAT, 1, separator=" ", mark="{} {}", restless=RESTLESS_NIGHT)

@@ -8,7 +8,7 @@ from random import Random
 import pandas as pd
 
 from shvis_report.demo.personas import PERSONAS, SUN, UNLABELLED, Habit, Persona
-from shvis_report.wording import MINUTES_A_DAY
+from shvis_report.model.time import DAY
 
 __all__ = ["PERSONAS", "Persona", "live", "simulate"]
 
@@ -29,10 +29,10 @@ def live(personas: Sequence[Persona], seed: int, start: date) -> pd.DataFrame:
     diary.now = (personas[0].bed_hour - 24) * 60
     # One day more, so that the last evening runs into a night.
     for number, persona in enumerate([*personas, personas[-1]]):
-        diary.pass_day(persona, number * MINUTES_A_DAY, (start.weekday() + number) % 7)
+        diary.pass_day(persona, number * DAY, (start.weekday() + number) % 7)
 
     table = pd.DataFrame(diary.rows, columns=["start", "end", "activity"])
-    last_second = len(personas) * MINUTES_A_DAY * 60 - 1
+    last_second = len(personas) * DAY * 60 - 1
     for column in ("start", "end"):
         seconds = (table[column] * 60).round().clip(0, last_second).astype("int64")
         table[column] = (pd.Timestamp(start) + pd.to_timedelta(seconds, unit="s")).dt.as_unit("us")

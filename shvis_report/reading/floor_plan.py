@@ -13,16 +13,16 @@ from pathlib import Path
 import pandas as pd
 from PIL import Image, ImageOps
 
-from shvis_report.config import Resident
 from shvis_report.errors import ConfigError, LogError
+from shvis_report.model.recording import FloorPlan
+from shvis_report.model.settings import Resident
+from shvis_report.model.wording import label_key
 from shvis_report.reading import limits
 from shvis_report.reading.amounts import parse_numbers
 from shvis_report.reading.cells import SEPARATORS, Splitter
+from shvis_report.reading.columns import find_columns, words_of
 from shvis_report.reading.labels import usual_spellings
 from shvis_report.reading.text import read_blocks, split_lines
-from shvis_report.reading.vocabulary import find_columns, words_of
-from shvis_report.recording import FloorPlan
-from shvis_report.wording import label_key
 
 LONGEST_SIDE = 1200
 COLOURS = 32  # plenty for a drawing, and a fraction of the bytes

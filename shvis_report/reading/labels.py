@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from itertools import repeat
 from typing import NamedTuple
 
-from shvis_report.wording import label_key
+from shvis_report.model.wording import label_key
 
 BEGIN, END = "begin", "end"
 LONGEST_NAME = 200

@@ -10,8 +10,7 @@ import pyarrow as pa
 
 from shvis_report.errors import LogError
 from shvis_report.reading.cells import SEPARATORS, SPACES, Splitter
-from shvis_report.reading.times import CLOCK, DATE, STAMP, has_time
-from shvis_report.reading.vocabulary import (
+from shvis_report.reading.columns import (
     State,
     find_columns,
     is_planned,
@@ -22,6 +21,7 @@ from shvis_report.reading.vocabulary import (
     unit_of,
     words_of,
 )
+from shvis_report.reading.times import CLOCK, DATE, STAMP, has_time
 
 EXPECTED = (
     "Expected a table of start, end and activity, or sensor events such as "

@@ -5,7 +5,7 @@ from enum import Enum
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from shvis_report.recording import LogAccount, Note
+from shvis_report.model.recording import LineProblem, LogAccount
 
 LINES_LISTED = 10
 
@@ -67,7 +67,7 @@ class Ledger:
             for code in np.unique(own[noted]):
                 lines = noted[own[noted] == code] + 1
                 reason = reasons[code - 1]
-                notes[reason] = Note(reason.value, len(lines), tuple(lines[:LINES_LISTED].tolist()))
+                notes[reason] = LineProblem(reason.value, len(lines), tuple(lines[:LINES_LISTED].tolist()))
             set_aside = tuple(note for reason, note in notes.items() if isinstance(reason, Damage))
             repaired = tuple(note for reason, note in notes.items() if isinstance(reason, Repair))
             used = len(own) - sum(note.count for note in set_aside)

@@ -5,8 +5,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from shvis_report.reading.events import Events
+from shvis_report.reading.intervals import Checker, spans
 from shvis_report.reading.ledger import Damage
-from shvis_report.reading.spans import Checker, spans
 from shvis_report.reading.times import DAY, HOUR, OPEN, Times
 
 Indices = NDArray[np.intp]

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from shvis_report.config import Resident
+from shvis_report.model.settings import Resident
+from shvis_report.model.wording import label_key
 from shvis_report.reading import limits
 from shvis_report.reading.labels import (
     BEGIN,
@@ -25,7 +26,6 @@ from shvis_report.reading.labels import (
 )
 from shvis_report.reading.rows import NONE, Kind, Rows
 from shvis_report.reading.sensors import Counts, Sensors, find_sensors
-from shvis_report.wording import label_key
 
 # Labels under which a home may rightly be silent for days.
 _ABSENCE = re.compile(

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import pandas as pd
 
-from shvis_report.config import Config
 from shvis_report.errors import LogError
+from shvis_report.model.ids import slug
+from shvis_report.model.recording import FloorPlan, Recording
+from shvis_report.model.settings import Config
 from shvis_report.reading.events import Events
 from shvis_report.reading.floor_plan import read_floor_plan, spelt_like
+from shvis_report.reading.intervals import Checker
 from shvis_report.reading.meanings import Meanings
 from shvis_report.reading.sensing import measure
 from shvis_report.reading.sensors import Sensors
 from shvis_report.reading.sources import Source
-from shvis_report.reading.spans import Checker
 from shvis_report.reading.times import as_datetimes
-from shvis_report.recording import FloorPlan, Recording
-from shvis_report.slug import slug
 
 
 def share_out(
@@ -41,7 +41,7 @@ def share_out(
             Recording(
                 resident_id,
                 f"{source.name} ({name})" if person else source.name,
-                own[["start", "end", "activity", "guest", "ongoing"]],
+                own[["start", "end", "activity", "guest", "ongoing"]].assign(source="logged"),
                 {activity: labels[activity] for activity in activities},
                 measure(events, own, meanings, rooms, checker.ledger) if events else None,
                 doubtful[["start", "end", "activity"]],

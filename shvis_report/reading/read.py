@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from shvis_report.config import Config, Resident
 from shvis_report.errors import LogError
+from shvis_report.model.recording import Recording
+from shvis_report.model.settings import Config, Resident
+from shvis_report.model.time import Now
 from shvis_report.reading import limits
 from shvis_report.reading.events import Events, put_in_order
+from shvis_report.reading.intervals import Checker, spans, with_moments
 from shvis_report.reading.layout import EXPECTED
 from shvis_report.reading.ledger import Ledger
 from shvis_report.reading.marks import pair_marks
@@ -19,12 +23,10 @@ from shvis_report.reading.rows import NONE, Kind, Kinds, Rows, read_rows
 from shvis_report.reading.runs import join_runs
 from shvis_report.reading.screening import trusted_period, usable_lines
 from shvis_report.reading.sources import Source
-from shvis_report.reading.spans import Checker, spans, with_moments
 from shvis_report.reading.times import DateOrder, TimeParser
-from shvis_report.recording import Recording
 
 
-def read_source(source: Source, config: Config) -> list[Recording]:
+def read_source(source: Source, config: Config, now: Now) -> list[Recording]:
     """One Recording, or several where the logs are of several people. Raises LogError."""
     settings = config.settings_for(source.id)
     files, kinds = _read_files(source, settings, settings.date_order or "dmy")
@@ -36,7 +38,8 @@ def read_source(source: Source, config: Config) -> list[Recording]:
     tables, events = _usable(source, files, period, checker)
     with _blaming(_logs_of(source)):
         found = _intervals(tables, events, checker)
-        return share_out(source, config, found, events, checker)
+        recordings = share_out(source, config, found, events, checker)
+    return [replace(recording, as_of=now.on_clock(settings.timezone)) for recording in recordings]
 
 
 @contextmanager

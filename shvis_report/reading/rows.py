@@ -18,10 +18,10 @@ from shvis_report.errors import LogError
 from shvis_report.reading import limits
 from shvis_report.reading.amounts import parse_durations
 from shvis_report.reading.cells import SPACES
+from shvis_report.reading.columns import State, state_of, with_outcome
 from shvis_report.reading.layout import EXPECTED, Columns, Layout, find_layout
 from shvis_report.reading.text import read_blocks, split_lines
 from shvis_report.reading.times import DAY, HOUR, MISSING, OPEN, TimeParser, Times
-from shvis_report.reading.vocabulary import State, state_of, with_outcome
 
 # An end with no date of its own may be on the next day, if that leaves no more than a long night.
 LONGEST_OVERNIGHT = 18 * HOUR

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from shvis_report.reading.columns import State
 from shvis_report.reading.events import Events
+from shvis_report.reading.intervals import spans
 from shvis_report.reading.meanings import Meanings
 from shvis_report.reading.rows import NONE
-from shvis_report.reading.spans import spans
 from shvis_report.reading.times import HOUR, MINUTE
-from shvis_report.reading.vocabulary import State
 
 # A sound sleeper can go eight hours without an event. A longer silence ends any activity.
 OUTAGE = 12 * HOUR

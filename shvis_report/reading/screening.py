@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from shvis_report.errors import LogError
 from shvis_report.reading import limits
 from shvis_report.reading.events import CHUNK, MOST_JUMPS_SHARE
+from shvis_report.reading.intervals import Checker
 from shvis_report.reading.layout import EXPECTED
 from shvis_report.reading.ledger import Damage, Repair
 from shvis_report.reading.rows import NONE, Rows
-from shvis_report.reading.spans import Checker
 from shvis_report.reading.times import DAY, EARLIEST, HOUR, LATEST, MISSING, OPEN, Times
 
 YEAR = 365.25

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from shvis_report.model.recording import Sensing
+from shvis_report.reading.columns import State
 from shvis_report.reading.events import Events
 from shvis_report.reading.ledger import Damage, Ledger, Repair
 from shvis_report.reading.meanings import Meanings
 from shvis_report.reading.rows import NONE
 from shvis_report.reading.times import DAY, HOUR, MINUTE, SECOND, Times, as_datetimes
-from shvis_report.reading.vocabulary import State
-from shvis_report.recording import Sensing
 
 SLOT = 10 * MINUTE
 # No one keeps a sensor on for so long, or trips it in every slot of a whole day.

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shvis_report.reading import limits
+from shvis_report.reading.columns import State, state_of
 from shvis_report.reading.labels import is_garbled, totals, usual_spellings
 from shvis_report.reading.rows import ANY_READING, NONE, Kind
-from shvis_report.reading.vocabulary import State, state_of
 
 # What is seen no more often than this may be damage, if the log is long enough to tell.
 RARE, ENOUGH_EVENTS = 2, 200

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from shvis_report.config import Config
 from shvis_report.errors import ConfigError
-from shvis_report.slug import slug
+from shvis_report.model.ids import slug
+from shvis_report.model.settings import Config
 
 LOG_SUFFIXES = {".csv", ".tsv", ".txt", ".log", ".dat", ".al", ".xlsx"}
 GENERIC_NAME = re.compile(

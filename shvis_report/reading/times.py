@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from shvis_report.errors import LogError
-from shvis_report.wording import MONTHS
+from shvis_report.model.wording import MONTHS
 
 Times = NDArray[np.int64]
 DateOrder = Literal["dmy", "mdy"]

@@ -1,6 +1,5 @@
 /* How old the record is. Only the reader's browser knows today's date. */
-/* global all, element */
-/* exported showAges */
+/* global all, element, onPageStart */
 
 const STALE_HOURS = 48;
 const UNITS = [["year", 8766], ["month", 730.5], ["day", 24], ["hour", 1]];
@@ -22,3 +21,5 @@ function showAges() {
     );
   }
 }
+
+onPageStart.push(showAges);

@@ -1,7 +1,10 @@
 /* Small helpers. The build joins these files into one script, in the order of pages/assets.py. */
-/* exported one, all, element, saveFile, isoDate, dayNumber */
+/* exported one, all, element, onPageStart, saveFile, isoDate, dayNumber */
 
 const DAY_MS = 86400000;
+
+/** Functions to run each time that a page is shown, which in the single file is more than once. */
+const onPageStart = [];
 
 const one = (selector, within = document) => within.querySelector(selector);
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];

@@ -1,5 +1,5 @@
 /* Starts a page: reads its data, draws its figures and keeps them in step with the selection. */
-/* global one, all, Figure, darkScheme, fragment, readSelection, feedFor, hideTooltip, showAges */
+/* global one, all, Figure, darkScheme, fragment, readSelection, feedFor, hideTooltip, onPageStart */
 /* global wireView, wireDragging, wireControls, showControls, wireClassification */
 /* global reloadWhenRebuilt, openSingleFile */
 
@@ -8,7 +8,7 @@ let current = null;
 function start() {
   for (const figure of current?.figures ?? []) figure.view?.finalize();
   hideTooltip();
-  showAges();
+  for (const begin of onPageStart) begin();
   wireClassification();
   current = one("#page-data") && linkedPage(JSON.parse(one("#page-data").textContent));
   document.documentElement.dataset.drawn = !current;

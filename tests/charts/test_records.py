@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from shvis_report import api
-from shvis_report.charts.palette import palette_for
-from shvis_report.charts.places import lay_out
-from shvis_report.charts.records import SLOTS, day_records
-from shvis_report.config import Config, Resident
-from tests.analysis.homes import Home
+from shvis_report.model.settings import Config, Resident
+from shvis_report.rendering.charts.palette import palette_for
+from shvis_report.rendering.charts.places import lay_out
+from shvis_report.rendering.charts.records import SLOTS, day_records
+from tests.judging.homes import Home
 from tests.sites import write_home
 
 

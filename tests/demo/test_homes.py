@@ -2,11 +2,11 @@ from datetime import date
 
 import pytest
 
+from shvis_report.commands.pipeline import score_source
 from shvis_report.config import load_config
 from shvis_report.demo.homes import write_demo
+from shvis_report.judging.summary import summarise
 from shvis_report.reading.sources import find_sources
-from shvis_report.scoring import score_source
-from shvis_report.summary import summarise
 
 
 @pytest.fixture(scope="module")

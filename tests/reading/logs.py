@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from shvis_report.config import Config
+from shvis_report.model.settings import Config
+from shvis_report.model.time import Now
 from shvis_report.reading.read import read_source
 from shvis_report.reading.sources import Source
 
@@ -56,7 +57,7 @@ def read_people(*contents, name="home.csv", **settings):
         files = [Path(folder, "x" * number + name) for number in range(len(contents))]
         for file, content in zip(files, contents, strict=True):
             file.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_source(Source("home", "Home", tuple(files)), Config.model_validate(settings))
+        return read_source(Source("home", "Home", tuple(files)), Config.model_validate(settings), Now())
 
 
 def read(*contents, **settings):
@@ -65,7 +66,7 @@ def read(*contents, **settings):
 
 
 def read_file(path):
-    (recording,) = read_source(Source("home", "Home", (path,)), Config())
+    (recording,) = read_source(Source("home", "Home", (path,)), Config(), Now())
     return recording
 
 

@@ -4,8 +4,8 @@ import io
 import pytest
 from PIL import Image
 
-from shvis_report.config import Resident
 from shvis_report.errors import ConfigError
+from shvis_report.model.settings import Resident
 from shvis_report.reading.floor_plan import read_floor_plan
 from tests.reading.logs import marks, read
 

@@ -5,7 +5,7 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from shvis_report.config import Config
+from shvis_report.model.settings import Config
 from shvis_report.reading.ledger import Damage, Repair
 from shvis_report.reading.sources import find_sources
 from tests.reading.logs import brief, read_file, repaired, set_aside

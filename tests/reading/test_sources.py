@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from shvis_report.config import Config, parse_config
+from shvis_report.config import parse_config
 from shvis_report.errors import ConfigError, LogError
+from shvis_report.model.ids import slug
+from shvis_report.model.settings import Config
+from shvis_report.model.time import Now
 from shvis_report.reading.read import read_source
 from shvis_report.reading.sources import find_sources
-from shvis_report.slug import slug
 from tests.reading.logs import table
 
 
@@ -112,7 +114,7 @@ def test_a_missing_log_fails_only_when_it_is_read(path, message):
     Path("x").mkdir()
     (source,) = find_sources([Path(path)], Config())
     with pytest.raises(LogError, match=message):
-        read_source(source, Config())
+        read_source(source, Config(), Now())
 
 
 def test_listing_sources_loads_no_data_library():

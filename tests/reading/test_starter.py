@@ -2,11 +2,12 @@ import re
 
 import pytest
 
-from shvis_report.config import Config, load_config, parse_config
+from shvis_report.commands.pipeline import score_source
+from shvis_report.commands.starter import write_starter
+from shvis_report.config import load_config, parse_config
 from shvis_report.errors import ConfigError, LogError
+from shvis_report.model.settings import Config
 from shvis_report.reading.sources import find_sources
-from shvis_report.scoring import score_source
-from shvis_report.starter import write_starter
 from tests.reading.logs import routine, table
 
 

@@ -2,8 +2,8 @@ import threading
 import time
 from contextlib import contextmanager
 
-from shvis_report.serving.preview import Preview
-from shvis_report.serving.server import PreviewServer
+from shvis_report.commands.preview import Preview
+from shvis_report.commands.server import PreviewServer
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from http.client import HTTPConnection
 import pytest
 
 from shvis_report.config import load_config
-from shvis_report.serving.classification import Classification, save_classification
+from shvis_report.delivery.classification import Classification, save_classification
 from tests.serving.running import eventually, serving
 from tests.sites import write_home
 

@@ -1,0 +1,45 @@
+"""Logs to reports: the first half of every command."""
+
+from dataclasses import replace
+
+from shvis_report.deriving.derive import compare_homes, derive
+from shvis_report.errors import LogError
+from shvis_report.judging.analyse import analyse
+from shvis_report.judging.assess import assess
+from shvis_report.model.notes import Note
+from shvis_report.model.recording import Recording
+from shvis_report.model.report import Report
+from shvis_report.model.settings import Config
+from shvis_report.model.time import Now
+from shvis_report.model.wording import counted
+from shvis_report.papers.add import add_papers
+from shvis_report.reading.period import since
+from shvis_report.reading.read import read_source
+from shvis_report.reading.sources import Source
+
+
+def recordings_of(source: Source, config: Config, now: Now, strict: bool = False) -> list[Recording]:
+    """A recording for each person in one source's logs."""
+    recordings = read_source(source, config, now)
+    if strict:
+        _refuse_damage(recordings)
+    return compare_homes(recordings)
+
+
+def report_on(recording: Recording, config: Config) -> Report:
+    settings = config.settings_for(recording.id, recording.home)
+    notes = tuple(Note(date=day, text=text) for day, text in sorted(settings.notes.items()))
+    recording = replace(since(recording, settings.since) if settings.since else recording, notes=notes)
+    report = add_papers(analyse(derive(recording, settings), settings))
+    return replace(report, _assessment=assess(report))
+
+
+def _refuse_damage(recordings: list[Recording]) -> None:
+    accounts = dict.fromkeys(account for recording in recordings for account in recording.accounts)
+    problems = [
+        f"{account.file}, line {min(note.lines, default=1)}: {note.reason} ({counted(note.count, 'line')})."
+        for account in accounts
+        for note in (*account.set_aside, *account.repaired)
+    ]
+    if problems:
+        raise LogError(" ".join(["--strict allows no damaged line.", *problems]))

@@ -1,0 +1,1 @@
+"""Rendered files to their readers: folders, mail, the archive and GitHub Pages."""

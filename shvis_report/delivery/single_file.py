@@ -1,0 +1,57 @@
+"""One resident's whole report as a single HTML file."""
+
+import base64
+import gzip
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from shvis_report.delivery.output import replacing, write_files
+from shvis_report.errors import LogError
+from shvis_report.model.report import Report
+from shvis_report.model.settings import Config
+from shvis_report.model.unread import Unread
+from shvis_report.rendering.pages.environment import compact_json
+from shvis_report.rendering.pages.frame import Frame
+from shvis_report.rendering.pages.resident import resident_folder
+from shvis_report.rendering.pages.site import help_pages
+from shvis_report.rendering.pages.views import Views
+
+
+@dataclass(frozen=True)
+class SingleFile:
+    html: str
+    policy: str  # its Content-Security-Policy, which says nothing of the resident
+
+
+def export_files(
+    reports: Iterable[Report | Unread], config: Config, out: Path
+) -> tuple[list[Path], list[str]]:
+    """Write a file per resident, and return them with any problems. A failed log keeps its earlier file."""
+    written, problems = [], []
+    with replacing(out, kind="export", simulated=config.simulated) as draft:
+        for report in reports:
+            if isinstance(report, Unread):
+                problems.append(report.cause)
+            else:
+                name = f"{report.recording.id}.html"
+                write_files(draft.folder, {name: single_file(report, config).html})
+                written.append(out / name)
+        if not written:
+            raise LogError("\n".join(problems))
+        # Exports are made one at a time and handed out, so an earlier one is never stale.
+        for name in draft.own:
+            draft.keep(name)
+    return written, problems
+
+
+def single_file(report: Report, config: Config) -> SingleFile:
+    """The overview stays plain HTML, to be read where scripts do not run; the rest is packed inside it."""
+    frame, views = Frame(config, "single"), Views.of(report)
+    files = resident_folder(views, frame) | help_pages(frame)
+    overview = files.pop("index.html")
+    del files["views.js"]
+    packed = gzip.compress(compact_json({"files": files, "views": views.shared()}).encode(), 5, mtime=0)
+    inside = frame.render("packed.html", packed=base64.b64encode(packed).decode())
+    before, closing, after = overview.rpartition("</body>")
+    return SingleFile(before + inside + closing + after, frame.policy)

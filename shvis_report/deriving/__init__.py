@@ -1,0 +1,1 @@
+"""Sensor events to rooms, sleep, time out and visits, and each sensor's health."""

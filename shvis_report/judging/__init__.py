@@ -1,0 +1,1 @@
+"""Episodes to findings, patterns and lasting changes, and those to one assessment."""

@@ -1,0 +1,68 @@
+"""How things stand for one resident at a stated time. Every output shows this, and decides nothing."""
+
+import datetime
+from typing import Literal, get_args
+
+from pydantic import BaseModel
+
+from shvis_report.model.notes import Note
+
+Attention = Literal["urgent", "check", "watch", "calm", "learning", "ended"]
+ATTENTION: tuple[Attention, ...] = get_args(Attention)
+ATTENTION_NAMES: dict[Attention, str] = {
+    "urgent": "Urgent",
+    "check": "Check today",
+    "watch": "Keep an eye",
+    "calm": "As usual",
+    "learning": "Still learning",
+    "ended": "Record ended",
+}
+Status = Literal["usual", "unusual", "partial", "away", "no_data", "excluded", "learning"]
+
+
+class Reason(BaseModel, frozen=True):
+    """One matter."""
+
+    key: str  # the same for as long as the matter is, so that it can be mailed once
+    kind: str
+    attention: Attention  # what it asks for by itself; "calm" once explained
+    headline: str  # short and with no full stop, to serve as a subject line
+    sentence: str  # in full, with what is usual
+    date: datetime.date | None = None  # the day whose page shows it
+    is_new: bool = False  # since yesterday morning
+    explained_by: Note | None = None
+
+
+class WeekDay(BaseModel, frozen=True):
+    date: datetime.date
+    status: Status
+    needs_attention: bool
+    has_page: bool = True
+
+
+class Assessment(BaseModel, frozen=True):
+    """Times are the home's wall clock, with its offset where the zone is known."""
+
+    id: str
+    name: str
+    as_of: datetime.datetime
+    expires: datetime.datetime | None  # past this a page must not look calm; None once the record has ended
+    attention: Attention
+    headline: str
+    reasons: tuple[Reason, ...] = ()  # the gravest first, and all of them: a view that shortens says so
+    precedence: tuple[float, ...] = ()  # orders residents of one level, the lowest first
+    last_recorded: datetime.datetime | None = None  # the resident's own last activity
+    last_recorded_sentence: str = ""  # with its age at `as_of`
+    today: str = ""  # the day so far
+    last_night: str = ""  # against the usual
+    week: tuple[WeekDay, ...] = ()
+    week_verdict: str = ""
+    doses: tuple[str, ...] = ()  # the week's counts, as "Morning medication: 5 of 7"
+    notes: tuple[Note, ...] = ()  # the week's, the latest first
+    # Lately, and so far as could matter to a notice about the whole system. The end is None while it lasts.
+    silences: tuple[tuple[datetime.datetime, datetime.datetime | None], ...] = ()
+
+    @property
+    def order(self) -> tuple[int, tuple[float, ...], str, str]:
+        """The key by which every list of residents is sorted."""
+        return ATTENTION.index(self.attention), self.precedence, self.name.casefold(), self.id

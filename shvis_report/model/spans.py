@@ -1,0 +1,98 @@
+"""Stretches of time as arrays of minutes since the record's first midnight."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from shvis_report.model.time import DAY
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Spans:
+    """In order of start. The methods that take windows need spans that do not overlap: see `joined`."""
+
+    start: Floats
+    end: Floats
+
+    @classmethod
+    def of(cls, start: ArrayLike, end: ArrayLike) -> "Spans":
+        starts, ends = np.asarray(start, dtype=float), np.asarray(end, dtype=float)
+        order = np.argsort(starts, kind="stable")
+        return cls(starts[order], ends[order])
+
+    @classmethod
+    def union(cls, parts: Iterable["Spans"]) -> "Spans":
+        every = [cls.of([], []), *parts]
+        starts, ends = [part.start for part in every], [part.end for part in every]
+        return cls.of(np.concatenate(starts), np.concatenate(ends)).joined()
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def __getitem__(self, which: Bools | Ints | slice) -> "Spans":
+        return Spans(self.start[which], self.end[which])
+
+    @property
+    def minutes(self) -> Floats:
+        return self.end - self.start
+
+    def joined(self, within: float = 0) -> "Spans":
+        """One span for each run that overlaps, or pauses for at most `within` minutes."""
+        if not len(self):
+            return self
+        reach = np.maximum.accumulate(self.end)
+        breaks = self.start[1:] - reach[:-1] > within
+        return Spans(self.start[np.append(True, breaks)], reach[np.append(breaks, True)])
+
+    def pauses(self) -> "Spans":
+        return Spans(self.end[:-1], self.start[1:])
+
+    def starts_in(self, windows: "Spans") -> Ints:
+        return np.searchsorted(self.start, windows.end) - np.searchsorted(self.start, windows.start)
+
+    def begun_in(self, windows: "Spans") -> "Spans":
+        """Those that start in one of the windows, which must not overlap."""
+        return self[
+            self.start < np.append(-np.inf, windows.end)[windows.start.searchsorted(self.start, "right")]
+        ]
+
+    def touching(self, windows: "Spans") -> Ints:
+        """How many spans start in each window, or run on into it."""
+        before = np.searchsorted(self.start, windows.start)
+        over = np.searchsorted(self.end, windows.start, side="right")
+        return np.asarray(self.starts_in(windows) + np.maximum(before - over, 0))
+
+    def minutes_in(self, windows: "Spans") -> Floats:
+        return self._minutes_before(windows.end) - self._minutes_before(windows.start)
+
+    def best_in(self, windows: "Spans", merit: Floats) -> Ints:
+        """For each window, the span of most merit that starts in it, or -1."""
+        best = np.full(len(windows), -1)
+        window = np.searchsorted(windows.start, self.start, side="right") - 1
+        inside = np.flatnonzero((window >= 0) & (self.start < windows.end[window]))
+        ranked = inside[np.lexsort((-merit[inside], window[inside]))]
+        found, first = np.unique(window[ranked], return_index=True)
+        best[found] = ranked[first]
+        return best
+
+    def _minutes_before(self, times: Floats) -> Floats:
+        begun = np.searchsorted(self.start, times)
+        still_to_run = np.maximum(np.append(-np.inf, self.end)[begun] - times, 0)
+        return np.asarray(np.append(0, np.cumsum(self.minutes))[begun] - still_to_run)
+
+
+def each_day(days: int, opens: float = 0, closes: float = DAY) -> Spans:
+    """The same hours of every date. They may begin the evening before, or end the morning after."""
+    midnights = np.arange(days, dtype=float) * DAY
+    return Spans(midnights + opens, midnights + closes)
+
+
+def pick(values: Floats, positions: Ints) -> Floats:
+    """The values at these positions, and NaN for -1."""
+    return np.append(values, np.nan)[positions]

@@ -1,0 +1,1 @@
+"""What labels, outcomes, rooms and sensors mean."""

@@ -1,1 +1,0 @@
-"""Reports to files. Renderers return strings, and the caller writes them."""

@@ -1,0 +1,1 @@
+"""SHVis's outlier scores, weights and map, and ULTech's routine."""

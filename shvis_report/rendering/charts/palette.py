@@ -1,0 +1,78 @@
+"""One colour per activity, with related activities in related hues."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from shvis_report.model.report import Report
+
+# In OKLCH: hue in degrees, chroma, and the lightness of a lone member. Activities are listed in this order.
+_FAMILY_TINTS = {
+    "sleep": (272, 0.13, 0.52),
+    "nap": (300, 0.10, 0.76),
+    "medication": (352, 0.19, 0.6),
+    "meals": (62, 0.14, 0.72),
+    "toilet": (192, 0.10, 0.66),
+    "washing": (236, 0.11, 0.7),
+    "rest": (145, 0.11, 0.7),
+    "leave": (40, 0.04, 0.52),
+    "enter": (95, 0.04, 0.72),
+    "out": (70, 0.03, 0.7),
+    "visitors": (102, 0.15, 0.82),
+    "emergency": (27, 0.22, 0.58),
+}
+_GOLDEN_ANGLE = 137.5  # keeps any number of unrelated hues apart
+_OKLAB_TO_CONES = np.array([[1, 0.39634, 0.21580], [1, -0.10556, -0.06385], [1, -0.08948, -1.29149]])
+_CONES_TO_RGB = np.array(
+    [[4.07674, -3.30771, 0.23097], [-1.26844, 2.60976, -0.34132], [-0.00420, -0.70342, 1.70761]]
+)
+
+
+@dataclass(frozen=True)
+class Palette:
+    """Activities in the order they are listed. Charts refer to one by its position here."""
+
+    keys: list[str]
+    names: list[str]
+    colours: list[str]
+    inks: list[str]  # for text on top of each colour
+
+    @cached_property
+    def position(self) -> dict[str, int]:
+        return {key: index for index, key in enumerate(self.keys)}
+
+
+def palette_for(report: Report) -> Palette:
+    table = report.activities.sort_values("name", kind="stable")
+    # Outside the known families, labels that begin with the same word are taken to be related.
+    others = table.index[~table["family"].isin(_FAMILY_TINTS)]
+    kin = [list(keys) for _, keys in groupby(sorted(others), lambda key: key.split("_")[0])]
+    groups: list[tuple[list[str], float, float, float]]
+    groups = [(list(table.index[table["family"] == name]), *tint) for name, tint in _FAMILY_TINTS.items()]
+    groups += [
+        (keys, 112 + rank * _GOLDEN_ANGLE, 0.075, _lightness(rank + 1)) for rank, keys in enumerate(kin)
+    ]
+    shades = {}
+    for members, hue, chroma, alone in groups:
+        for rank, key in enumerate(members):
+            spread = (rank - (len(members) - 1) / 2) * min(12, 56 / len(members))
+            shades[key] = (alone if len(members) == 1 else _lightness(rank), chroma, hue + spread)
+    return Palette(
+        keys=list(shades),
+        names=table.loc[list(shades), "name"].tolist(),
+        colours=[_hex(*shade) for shade in shades.values()],
+        inks=["#ffffff" if shade[0] < 0.6 else "#10171a" for shade in shades.values()],
+    )
+
+
+def _lightness(rank: int) -> float:
+    """Neighbours in a list differ most in lightness, which colour-blind readers see too."""
+    return (0.55, 0.77, 0.66)[rank % 3]
+
+
+def _hex(lightness: float, chroma: float, hue: float) -> str:
+    lab = np.array([lightness, chroma * np.cos(np.radians(hue)), chroma * np.sin(np.radians(hue))])
+    linear = (_CONES_TO_RGB @ (_OKLAB_TO_CONES @ lab) ** 3).clip(0, 1)
+    return "#" + bytes(round(255 * channel ** (1 / 2.2)) for channel in linear).hex()

@@ -1,1 +1,0 @@
-"""The loopback preview: a site kept in memory, and rebuilt when its inputs change."""

@@ -1,1 +1,0 @@
-"""Reports that leave the machine: by email, as a single file, or as a published copy."""
