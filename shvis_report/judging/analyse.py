@@ -5,6 +5,7 @@ from shvis_report.judging.changes import tell_changes
 from shvis_report.judging.context import doses_in_doubt, explained_days, find_context
 from shvis_report.judging.days import find_coverage
 from shvis_report.judging.doses import dose_subjects
+from shvis_report.judging.exchange import absences_of, doses_of, occurrences_of, series_of
 from shvis_report.judging.features import measure
 from shvis_report.judging.findings import find_findings
 from shvis_report.judging.habits import Habits
@@ -14,7 +15,7 @@ from shvis_report.judging.subjects import Subject, family_subjects, group_subjec
 from shvis_report.judging.timeline import lay_out
 from shvis_report.judging.verdicts import judge_days
 from shvis_report.model.recording import Recording
-from shvis_report.model.report import Report
+from shvis_report.model.report import DayHours, Report
 from shvis_report.model.settings import Resident
 
 
@@ -58,5 +59,10 @@ def analyse(recording: Recording, settings: Resident) -> Report:
         weights=outliers.weights,
         k=outliers.k,
         routine=routine,
+        hours=DayHours(-300, 210),
+        occurrences=occurrences_of(shown, timeline),
+        series=series_of(judged, timeline),
+        doses=doses_of(judged, timeline),
+        absences=absences_of(coverage, timeline),
         unconfirmed=frozenset(timeline.date(doubt.day) for doubt in doubts if doubt.is_pressing),
     )

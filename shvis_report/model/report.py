@@ -19,6 +19,9 @@ from shvis_report.model.settings import Resident
 class Finding:
     """One thing that set a day apart: what was seen, against what is usual."""
 
+    # emergency; missed_dose; not_done (a row whose outcome says so); new_label; silence (a gap in the
+    # record); stillness; out_at_night; spell (the day's part in a Matter); or for any other measure
+    # absent, more, less, early or late
     kind: str
     subject: str  # the activity or family that it is about
     sentence: str
@@ -30,6 +33,8 @@ class Finding:
     # The hours that it covers, and the dates whose same hours it calls usual.
     window: tuple[datetime, datetime] | None = None
     compared: tuple[date, ...] = ()
+    headline: str = ""  # what was seen, in a few words and with no date or full stop
+    at: datetime | None = None  # when it happened or, for something lacking, when that became known
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ class Change:
     # The first and last dates of the two periods whose levels the sentence gives.
     periods: tuple[tuple[date, date], ...] = ()
     hours: tuple[float, float] = (0, 1440)  # what each value covers, in minutes after its date's midnight
+    headline: str = ""  # short, with no full stop
 
 
 @dataclass(frozen=True)
@@ -123,13 +129,15 @@ class Report:
     # and what is usual then: count_low, count_high, minutes_low, minutes_high, usual_start.
     # A row for each activity on each date with any record, in order of date.
     daily: pd.DataFrame
-    weights: pd.DataFrame  # category, activity, weight (summing to 1 within a category)
-    k: int  # the number of neighbours really used
-    routine: Routine | None  # None where the record is too short
+    # category, activity, weight (summing to 1 within a category)
+    weights: pd.DataFrame = field(default_factory=pd.DataFrame)
+    k: int = 0  # the number of neighbours really used
+    routine: Routine | None = None  # None where the record is too short
     # Dates with a regular dose that is overdue when the log ends, or whose row could not be read.
     unconfirmed: frozenset[date] = frozenset()
     hours: DayHours = DayHours()
-    # date, activity, start, end: each occurrence that `daily` counts, under the date that counts it
+    # date, activity, start, end: each occurrence that `daily` counts, under the date that counts it. Sleep is
+    # dated from `hours.night_opens` and all else from `hours.opens`; one that runs over is cut in two there.
     occurrences: pd.DataFrame = field(default_factory=pd.DataFrame)
     # Those that the home can show of: sleep, bedtime, rising, night_up, night_toilet, toilet, out, meals,
     # doses, movement
