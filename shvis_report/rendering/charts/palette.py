@@ -23,6 +23,23 @@ _FAMILY_TINTS = {
     "visitors": (102, 0.15, 0.82),
     "emergency": (27, 0.22, 0.58),
 }
+OTHER = ""  # the family of a label that the vocabulary does not know
+FAMILY_NAMES = {
+    "sleep": "Sleep",
+    "nap": "Naps",
+    "medication": "Medication",
+    "meals": "Meals",
+    "toilet": "Toilet",
+    "washing": "Washing",
+    "rest": "Rest",
+    "leave": "Leaving",
+    "enter": "Coming home",
+    "out": "Out",
+    "visitors": "Visitors",
+    "emergency": "Emergency",
+    OTHER: "Other",
+}
+_OTHER_TINT = (250, 0.02, 0.68)
 _GOLDEN_ANGLE = 137.5  # keeps any number of unrelated hues apart
 _OKLAB_TO_CONES = np.array([[1, 0.39634, 0.21580], [1, -0.10556, -0.06385], [1, -0.08948, -1.29149]])
 _CONES_TO_RGB = np.array(
@@ -38,6 +55,7 @@ class Palette:
     names: list[str]
     colours: list[str]
     inks: list[str]  # for text on top of each colour
+    families: list[str]  # keys of FAMILY_NAMES
 
     @cached_property
     def position(self) -> dict[str, int]:
@@ -64,7 +82,14 @@ def palette_for(report: Report) -> Palette:
         names=table.loc[list(shades), "name"].tolist(),
         colours=[_hex(*shade) for shade in shades.values()],
         inks=["#ffffff" if shade[0] < 0.6 else "#10171a" for shade in shades.values()],
+        families=[name if name in FAMILY_NAMES else OTHER for name in table.loc[list(shades), "family"]],
     )
+
+
+def family_colour(family: str | None) -> str:
+    """As #rrggbb, for a picture too small to tell a family's members apart. It shows on light and dark."""
+    hue, chroma, lightness = _FAMILY_TINTS.get(family or OTHER, _OTHER_TINT)
+    return _hex(lightness, chroma, hue)
 
 
 def _lightness(rank: int) -> float:

@@ -1,6 +1,7 @@
 """Which charts each page has, and what they open on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from shvis_report.model.report import Report
@@ -18,6 +19,8 @@ from shvis_report.rendering.charts.records import Records, day_records
 from shvis_report.rendering.charts.space_radar import space_radar
 from shvis_report.rendering.charts.theme import theme
 from shvis_report.rendering.charts.tree_map import tree_map
+from shvis_report.rendering.pages.assets import fingerprint
+from shvis_report.rendering.pages.environment import compact_json
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,15 @@ class Views:
     def of(cls, report: Report) -> "Views":
         palette, places = palette_for(report), lay_out(report.recording)
         return cls(report, palette, places, day_records(report, palette, places))
+
+    @cached_property
+    def script(self) -> str:
+        """The text of views.js, which every page with a chart loads."""
+        return f"window.shvisViews = {compact_json(self.shared())};\n"
+
+    @cached_property
+    def script_path(self) -> str:
+        return f"views.js?{fingerprint(self.script)}"
 
     def shared(self) -> dict[str, Any]:
         """What every day page needs, kept in one file so that the pages stay small."""

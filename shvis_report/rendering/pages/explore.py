@@ -1,0 +1,45 @@
+"""The analyst's part of a resident's folder: the seven views, the routine, and the exports."""
+
+from collections.abc import Callable
+from typing import Any
+
+from shvis_report.model.report import Report
+from shvis_report.model.wording import label_key
+from shvis_report.rendering.pages.tables import data_files
+from shvis_report.rendering.pages.views import Views
+
+
+def explore_files(views: Views, page: Callable[..., str]) -> dict[str, str]:
+    """Files by their path in the folder. `page` renders a template with `report` and `views` in scope."""
+    report = views.report
+    return {
+        "explore.html": page(
+            "explore_page.html",
+            activities=_activity_rows(views),
+            weighted=set(report.weights["category"]),
+            data=views.overview(),
+        ),
+        "routine.html": page("routine.html", data=views.routine(), missing=_missing_habits(report)),
+        "views.js": views.script,
+        **data_files(report),
+    }
+
+
+def _activity_rows(views: Views) -> list[dict[Any, Any]]:
+    report, palette = views.report, views.palette
+    table = report.activities.loc[palette.keys].assign(key=palette.keys, colour=palette.colours)
+    groups = {label_key(name): name for name in report.settings.groups}
+    rows = table.astype(object).where(table.notna(), None).to_dict("records")
+    return [row | {"group": groups.get(row["key"], "")} for row in rows]
+
+
+def _missing_habits(report: Report) -> list[tuple[str, list[Any]]]:
+    """Each routine activity that was ever missing, with the dates, the most often missing first."""
+    if report.routine is None:
+        return []
+    missing = report.routine.by_activity[report.routine.by_activity["missing"]]
+    dates = {
+        str(report.activities.at[activity, "name"]): rows["date"].dt.date.tolist()
+        for activity, rows in missing.groupby("activity", observed=True)
+    }
+    return sorted(dates.items(), key=lambda item: -len(item[1]))
