@@ -1,86 +1,70 @@
 """A resident's entry on the index. The site keeps these, so that one outlives a log that fails."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from shvis_report.judging.summary import Day, Tone, summarise
-from shvis_report.model.assessment import Status
+from shvis_report.judging.assess import assess_unread
+from shvis_report.model.assessment import Assessment
 from shvis_report.model.report import Report
 from shvis_report.model.unread import Unread
-
-_MOST_DAYS = 3
-_MOST_SENTENCES = 2
-
-
-class CardDay(BaseModel):
-    date: date
-    status: Status
-    needs_attention: bool
-    sentences: list[str]
 
 
 class Card(BaseModel):
     id: str
     source: str  # the id of the logs that it came from, which may hold several people
     name: str
-    tone: Tone = "attention"
-    verdict: str = ""
-    week: list[CardDay] = []  # empty where there are no pages
-    notable: list[CardDay] = []
-    changes: list[str] = []
-    last_recorded: datetime | None = None
+    assessment: Assessment
+    has_pages: bool = True
     days_read: int = 0
     days_unusual: int = 0
     problem: str | None = None  # why the pages are out of date or missing
 
     @property
-    def urgency(self) -> tuple[int, int, str]:
-        rank = 0 if self.problem else ("attention", "unknown", "calm").index(self.tone)
-        worrying = sum(day.needs_attention or day.status == "no_data" for day in self.week)
-        return rank, -worrying, self.name.casefold()
-
-
-_CARDS = TypeAdapter(list[Card])
+    def week(self) -> bool:
+        return self.has_pages
 
 
 def write_cards(cards: list[Card]) -> str:
-    return _CARDS.dump_json(cards).decode()
+    return TypeAdapter(list[Card]).dump_json(cards).decode()
 
 
 def read_cards(text: bytes | None) -> list[Card]:
     try:
-        return _CARDS.validate_json(text or "[]")
+        return TypeAdapter(list[Card]).validate_json(text or "[]")
     except ValidationError:
         return []
 
 
 def cards_after_failure(unread: Unread, earlier: Sequence[Card]) -> list[Card]:
     """The source's earlier cards, or else a bare one, with the cause."""
-    bare = Card(id=unread.id, source=unread.id, name=unread.name)
-    cards = [card for card in earlier if card.source == unread.id] or [bare]
-    return [card.model_copy(update={"problem": unread.shown_cause}) for card in cards]
+    failed = {"problem": unread.shown_cause}
+    cards = [
+        card.model_copy(
+            update=failed | {"assessment": assess_unread(card.id, card.name, unread.as_of, card.assessment)}
+        )
+        for card in earlier
+        if card.source == unread.id
+    ]
+    return cards or [
+        Card(
+            id=unread.id,
+            source=unread.id,
+            name=unread.name,
+            assessment=assess_unread(unread.id, unread.name, unread.as_of, None),
+            has_pages=False,
+            problem=unread.shown_cause,
+        )
+    ]
 
 
 def card_for(report: Report) -> Card:
-    week = summarise(report)
     statuses = report.days["status"]
     return Card(
         id=report.recording.id,
         source=report.recording.home or report.recording.id,
         name=report.name,
-        tone=week.tone,
-        verdict=week.verdict,
-        week=[_card_day(day) for day in week.days],
-        notable=[_card_day(day) for day in week.worth_telling[:_MOST_DAYS]],
-        changes=[change.sentence for change in week.changes[:_MOST_SENTENCES]],
-        last_recorded=report.last_recorded_in_zone,
+        assessment=report.assessment,
         days_read=int((statuses != "no_data").sum()),
         days_unusual=int((statuses == "unusual").sum()),
     )
-
-
-def _card_day(day: Day) -> CardDay:
-    sentences = list(day.headlines[:_MOST_SENTENCES])
-    return CardDay(date=day.date, status=day.status, needs_attention=day.needs_attention, sentences=sentences)

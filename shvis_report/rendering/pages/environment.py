@@ -10,6 +10,7 @@ import jinja2
 from shvis_report.errors import ConfigError
 from shvis_report.judging.summary import STATUS_NAMES
 from shvis_report.model import wording
+from shvis_report.model.assessment import ATTENTION_NAMES
 from shvis_report.model.settings import Config
 from shvis_report.rendering.resources import TEMPLATES
 
@@ -54,6 +55,6 @@ def _environment(user_folder: Path | None, _listing: frozenset[Path]) -> jinja2.
         undefined=jinja2.StrictUndefined,
     )
     made.filters |= {function.__name__: function for function in _FILTERS}
-    made.globals |= {"version": VERSION, "status_names": STATUS_NAMES}
+    made.globals |= {"version": VERSION, "status_names": STATUS_NAMES, "attention_names": ATTENTION_NAMES}
     made.policies |= {"json.dumps_function": compact_json, "json.dumps_kwargs": {}}
     return made

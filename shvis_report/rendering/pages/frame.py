@@ -10,6 +10,7 @@ from typing import Literal
 import jinja2
 
 from shvis_report.errors import ConfigError
+from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
 from shvis_report.rendering.pages.assets import Assets, assets_for
 from shvis_report.rendering.pages.environment import environment
@@ -57,6 +58,11 @@ class Frame:
                 f"{step.filename}, line {step.lineno}" for step in steps if step.filename.endswith(".html")
             ]
             raise ConfigError(f"{lines[-1] if lines else template}: {error}.") from error
+
+    def resident_page(self, report: Report, template: str, home: str = "", **page: object) -> str:
+        """A page in a resident's folder. `home` leads from the page to that folder."""
+        root = home if self.medium == "single" else home + "../../"
+        return self.render(template, report=report, home=home, root=root, **page)
 
 
 def hash_source(text: str) -> str:

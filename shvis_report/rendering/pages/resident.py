@@ -31,21 +31,16 @@ def resident_folder(views: Views, frame: Frame) -> dict[str, str]:
     report = views.report
     days = days_of(report, report.days.index[0].date(), report.days.index[-1].date())
     shared = f"window.shvisViews = {compact_json(views.shared())};\n"
-    page = partial(resident_page, views, frame, views_file=f"views.js?{fingerprint(shared)}")
+    page = partial(frame.resident_page, report, views=views, views_file=f"views.js?{fingerprint(shared)}")
     return {
         "index.html": overview_page(views, page, days),
         "routine.html": page("routine.html", data=views.routine(), missing=_missing_habits(report)),
+        "guide.html": page("guide.html"),
         "quality.html": page("quality.html"),
         **_day_pages(views, page, days),
         "views.js": shared,
         **data_files(report),
     }
-
-
-def resident_page(views: Views, frame: Frame, template: str, home: str = "", **page: object) -> str:
-    """`home` leads from the page to the resident's folder."""
-    root = home if frame.medium == "single" else home + "../../"
-    return frame.render(template, report=views.report, views=views, home=home, root=root, **page)
 
 
 def overview_page(views: Views, page: Page, days: Sequence[Day]) -> str:
@@ -54,6 +49,7 @@ def overview_page(views: Views, page: Page, days: Sequence[Day]) -> str:
     ranked = sorted(zip(scores, days, strict=True), key=lambda pair: -pair[0])
     return page(
         "resident.html",
+        shell=True,
         week=summarise(report),
         months=months_of(days),
         ranked=[day for _, day in ranked if day.needs_attention][:_MOST_RANKED],

@@ -9,7 +9,7 @@ CARDS_FILE = "residents.json"
 
 
 def site_files(cards: Sequence[Card], frame: Frame) -> dict[str, str]:
-    ordered = sorted(cards, key=lambda card: card.urgency)
+    ordered = sorted(cards, key=lambda card: card.assessment.order)
     return {
         "index.html": frame.render("index.html", cards=ordered, root=""),
         **help_pages(frame),
