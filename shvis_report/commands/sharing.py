@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from shvis_report.commands.options import ConfigFile, Logs, NowOption, Out, gather
+from shvis_report.errors import ShvisError
 from shvis_report.model.wording import listed
 
 if TYPE_CHECKING:
     from shvis_report.delivery.mailing import Mailed
+    from shvis_report.delivery.publish import Published
 
 
 def _date_option(flag: str, meaning: str) -> Any:
@@ -23,12 +25,12 @@ def export(
 ) -> None:
     """Write one self-contained HTML file per resident."""
     from shvis_report.commands import terminal
-    from shvis_report.commands.run import score_each
-    from shvis_report.delivery.single_file import export_files
+    from shvis_report.commands.run import run
+    from shvis_report.delivery.single_file import exporting
 
     inputs = gather(logs, config, now)
-    settings = inputs.config
-    written, problems = export_files(score_each(inputs), settings, out)
+    with exporting(inputs.config, out) as job:
+        written, problems = run(inputs, job)
     for file in written:
         typer.echo(f"Wrote {file} ({file.stat().st_size / 1e6:.1f} MB).")
     terminal.finish(problems)
@@ -45,16 +47,17 @@ def email(
 ) -> None:
     """Archive a summary per resident and, if asked, send it."""
     from shvis_report.commands import terminal
-    from shvis_report.commands.run import score_each
-    from shvis_report.delivery.mailing import mail
+    from shvis_report.commands.run import run
+    from shvis_report.delivery.mailing import mailing
 
     inputs = gather(logs, config, now)
-    settings = inputs.config
-    reports = score_each(inputs)
-    period = {"first": first.date() if first else None, "last": last.date() if last else None}
-    mailed = mail(reports, settings, archive, send=send, **period)
-    _show_mail(mailed, archive, send)
-    terminal.finish([problem for each in mailed for problem in each.problems])
+    first_day, last_day = (day.date() if day else None for day in (first, last))
+    with mailing(inputs.config, archive, first=first_day, last=last_day, send=send) as job:
+        mailed = run(inputs, job)
+    problems = show_mail(mailed, archive)
+    if not send:
+        typer.echo("Nothing was sent, since --send was not given.")
+    terminal.finish(problems)
 
 
 def publish(
@@ -72,32 +75,44 @@ def publish(
     The passphrase comes from SHVIS_PASSPHRASE, or a prompt.
     """
     from shvis_report.commands import terminal
-    from shvis_report.commands.run import score_each
-    from shvis_report.delivery import gh_pages
-    from shvis_report.delivery.publish import publish as encrypt
+    from shvis_report.commands.building import build_site
+    from shvis_report.commands.run import run
+    from shvis_report.delivery.publish import publishing
 
     inputs = gather(logs, config, now)
-    settings = inputs.config
     if public:
-        from shvis_report.commands.building import build_site
-
         problems = build_site(inputs, out)
     else:
-        published = encrypt(score_each(inputs), settings, out)
-        problems = list(published.problems)
-        typer.echo(f"Wrote an encrypted copy to {out}.")
-    if push:
-        pushed = gh_pages.push(out, public=public)
-        typer.echo(f"Replaced {pushed.branch} on {pushed.remote}.")
-    terminal.finish(problems)
+        with publishing(inputs.config, out) as job:
+            published = run(inputs, job)
+        problems = show_published(published)
+    terminal.finish(problems + (push_copy(out, public) if push else []))
 
 
-def _show_mail(mailed: "Sequence[Mailed]", archive: Path, sending: bool) -> None:
+def show_mail(mailed: "Sequence[Mailed]", archive: Path) -> list[str]:
+    """Say what `mailing` did, and return its problems."""
     for each in mailed:
         typer.echo(f"{each.subject}\n  {'Archived' if each.new else 'Already archived'} as {each.eml}")
         for words, addresses in (("Sent to", each.sent), ("Already sent to", each.already_sent)):
             if addresses:
                 typer.echo(f"  {words} {listed(addresses)}")
-    if not sending:
-        typer.echo("Nothing was sent, since --send was not given.")
     typer.echo(f"Open {(archive / 'index.html').absolute().as_uri()}")
+    return [problem for each in mailed for problem in each.problems]
+
+
+def show_published(published: "Published") -> list[str]:
+    """Say what `publishing` did, and return its problems."""
+    typer.echo(f"Wrote an encrypted copy to {published.out}.")
+    return list(published.problems)
+
+
+def push_copy(out: Path, public: bool = False) -> list[str]:
+    """Push a finished copy, and return any problem."""
+    from shvis_report.delivery import gh_pages
+
+    try:
+        pushed = gh_pages.push(out, public=public)
+    except ShvisError as error:
+        return [str(error)]
+    typer.echo(f"Replaced {pushed.branch} on {pushed.remote}.")
+    return []

@@ -86,7 +86,7 @@ class Archive:
 
     def add(self, resident_id: str, record: Record, files: Mapping[str, str | bytes]) -> Revision:
         """File a new revision, which appears whole or not at all."""
-        draft = self.folder / ".draft"
+        draft = self.folder / resident_id / ".draft"
         shutil.rmtree(draft, ignore_errors=True)
         write_files(draft, {**files, "summary.json": record.model_dump_json(indent=2) + "\n"})
         period = self.folder / resident_id / f"{record.first}_{record.last}"

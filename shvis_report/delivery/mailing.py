@@ -6,20 +6,23 @@ resident or one recipient is in that resident's `problems`, and stops nobody els
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from email import message_from_bytes
+from functools import partial
 from pathlib import Path
 
 from shvis_report.delivery.archive import Archive, Record, Revision, open_archive
+from shvis_report.delivery.job import Job
 from shvis_report.delivery.single_file import single_file
 from shvis_report.delivery.smtp import Postbox
 from shvis_report.errors import SharingError
 from shvis_report.model.ids import slug
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
-from shvis_report.model.unread import Unread, everyone
+from shvis_report.model.unread import Unread, with_housemates
 from shvis_report.model.wording import listed
 from shvis_report.rendering.mail import message
 from shvis_report.rendering.mail.letter import Letter, letter_about, letter_without_report
@@ -39,47 +42,53 @@ class Mailed:
     problems: list[str] = field(default_factory=list)
 
 
-def mail(
-    reports: Iterable[Report | Unread],
+@contextmanager
+def mailing(
     config: Config,
     archive: Path,
     *,
     first: date | None = None,
     last: date | None = None,
     send: bool = False,
-    today: date | None = None,
-) -> list[Mailed]:
-    """Archive a summary for each resident and, if asked, send it. `today` is by default the home's."""
+    only_new: bool = False,
+) -> Iterator[Job[Mailed, list[Mailed]]]:
+    """Archive a summary for each resident and, if asked, send it."""
     _check_period(first, last)
     postbox = Postbox(config.email) if send else None
     if send and not any(resident.recipients for resident in config.residents.values()):
         raise SharingError("There is nobody to send to. Set recipients under a resident in shvis.toml.")
     frame = Frame(config)
-    results = []
-    without_logs = {slug(key): each.name or key for key, each in config.residents.items() if not each.logs}
-    with open_archive(archive) as store:
-        for resident_id, report in everyone(reports, without_logs):
-            home = report.recording.home if isinstance(report, Report) else None
-            settings = config.settings_for(resident_id, home)
-            day = today or datetime.now(settings.timezone).date()
-            if isinstance(report, Unread):
-                letter = letter_without_report(report, day)
-            else:
-                letter = letter_about(report, first, last, day)
-            revision, new = _archived(letter, report, frame, store)
-            result = Mailed(resident_id, letter.subject, revision.folder / "summary.eml", new)
-            if isinstance(report, Unread):
-                result.problems.append(report.cause)
-            if postbox:
-                for recipient in settings.recipients:
-                    _deliver(revision, recipient, store, postbox, result)
-            results.append(result)
+
+    def finish(made: Sequence[Mailed], unread: Sequence[Unread]) -> list[Mailed]:
+        results = list(made)
+        missing = {slug(key): each.name or key for key, each in config.residents.items() if not each.logs}
+        missing = {key: missing[key] for key in missing.keys() - {each.id for each in made}}
+        for each in with_housemates(unread, missing):
+            results.append(_filed(letter_without_report(each, each.as_of.date()), each, frame, store))
+            results[-1].problems.append(each.cause)
         if not results:
             raise SharingError("There is no log to summarise. Name one, or set `logs` in shvis.toml.")
+        for result in results if postbox else ():
+            revision = next(one for one in store.revisions(result.id) if one.folder == result.eml.parent)
+            for recipient in config.settings_for(result.id).recipients:
+                assert postbox
+                _deliver(revision, recipient, store, postbox, result)
         store.write_indexes(frame)
-    if send:
-        _report_strays(results, config)
-    return results
+        if send:
+            _report_strays(results, config)
+        return results
+
+    with open_archive(archive) as store:
+        yield Job(partial(_summarise, frame, store, first, last), finish)
+
+
+def _summarise(frame: Frame, store: Archive, first: date | None, last: date | None, report: Report) -> Mailed:
+    return _filed(letter_about(report, first, last, report.recording.as_of.date()), report, frame, store)
+
+
+def _filed(letter: Letter, report: Report | Unread, frame: Frame, store: Archive) -> Mailed:
+    revision, new = _archived(letter, report, frame, store)
+    return Mailed(letter.resident_id, letter.subject, revision.folder / "summary.eml", new)
 
 
 def _check_period(first: date | None, last: date | None) -> None:

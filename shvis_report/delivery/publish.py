@@ -4,12 +4,15 @@ A resident whose log failed stays in the list, marked, with their previous repor
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
 from shvis_report.delivery.gh_pages import ENCRYPTED
+from shvis_report.delivery.job import Job
 from shvis_report.delivery.output import Draft, replacing, write_files
 from shvis_report.delivery.passphrase import checked, main_passphrase, passphrase_in
 from shvis_report.delivery.single_file import single_file
@@ -19,7 +22,7 @@ from shvis_report.judging.summary import Tone, summarise
 from shvis_report.model.ids import slug
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
-from shvis_report.model.unread import Unread, everyone
+from shvis_report.model.unread import Unread, with_housemates
 from shvis_report.model.wording import date_range
 from shvis_report.rendering.pages.frame import Frame, hash_source
 from shvis_report.rendering.resources import STATIC
@@ -32,22 +35,18 @@ class Published:
     problems: tuple[str, ...]
 
 
-def publish(
-    reports: Iterable[Report | Unread], config: Config, out: Path, passphrase: str | None = None
-) -> Published:
+@contextmanager
+def publishing(config: Config, out: Path, passphrase: str | None = None) -> Iterator[Job[Entry, Published]]:
     """Write the encrypted copy. The passphrase opens everything; a resident's own opens their report."""
     main = main_passphrase() if passphrase is None else checked(passphrase, "The passphrase")
     own = _own_passphrases(config, main)
-    entries, problems = [], set()
-    with replacing(out, kind=ENCRYPTED, simulated=config.simulated) as draft:
+
+    def finish(fresh: Sequence[Entry], unread: Sequence[Unread]) -> Published:
         vault = Vault(draft.previous(LOCK_FILE))
         earlier = {entry.id: entry for entry in vault.previous_entries(main)}
-        for resident_id, report in everyone(reports, {entry.id: entry.name for entry in earlier.values()}):
-            if isinstance(report, Unread):
-                entries.append(_stale_entry(report, earlier.get(resident_id), draft))
-                problems.add(report.cause)
-            else:
-                entries.append(_fresh_entry(report, config, draft))
+        missing = {key: earlier[key].name for key in earlier.keys() - {entry.id for entry in fresh}}
+        stale = [_stale_entry(each, earlier.get(each.id), draft) for each in with_housemates(unread, missing)]
+        entries, problems = [*fresh, *stale], {each.cause for each in unread}
         if not any(entry.page for entry in entries):
             raise SharingError("\n".join([*sorted(problems), "There is no report to publish."]))
 
@@ -60,7 +59,10 @@ def publish(
         write_files(
             draft.folder, {LOCK_FILE: vault.lock(lists), "index.html": _unlock_page(config, policies)}
         )
-    return Published(out, sum(not entry.out_of_date for entry in entries), tuple(sorted(problems)))
+        return Published(out, len(fresh), tuple(sorted(problems)))
+
+    with replacing(out, kind=ENCRYPTED, simulated=config.simulated) as draft:
+        yield Job(partial(_fresh_entry, config, draft), finish)
 
 
 def _own_passphrases(config: Config, main: str) -> dict[str, str]:
@@ -76,7 +78,7 @@ def _own_passphrases(config: Config, main: str) -> dict[str, str]:
     return own
 
 
-def _fresh_entry(report: Report, config: Config, draft: Draft) -> Entry:
+def _fresh_entry(config: Config, draft: Draft, report: Report) -> Entry:
     summary, export = summarise(report), single_file(report, config)
     return Entry(
         id=report.recording.id,

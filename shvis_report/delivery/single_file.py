@@ -2,11 +2,14 @@
 
 import base64
 import gzip
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from shvis_report.delivery.output import replacing, write_files
+from shvis_report.delivery.job import Job
+from shvis_report.delivery.output import Draft, replacing, write_files
 from shvis_report.errors import LogError
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
@@ -24,25 +27,29 @@ class SingleFile:
     policy: str  # its Content-Security-Policy, which says nothing of the resident
 
 
-def export_files(
-    reports: Iterable[Report | Unread], config: Config, out: Path
-) -> tuple[list[Path], list[str]]:
-    """Write a file per resident, and return them with any problems. A failed log keeps its earlier file."""
-    written, problems = [], []
+@contextmanager
+def exporting(config: Config, out: Path) -> Iterator[Job[str, tuple[list[Path], list[str]]]]:
+    """The result is the files written, and any problems. A failed log keeps its earlier file."""
     with replacing(out, kind="export", simulated=config.simulated) as draft:
-        for report in reports:
-            if isinstance(report, Unread):
-                problems.append(report.cause)
-            else:
-                name = f"{report.recording.id}.html"
-                write_files(draft.folder, {name: single_file(report, config).html})
-                written.append(out / name)
-        if not written:
-            raise LogError("\n".join(problems))
-        # Exports are made one at a time and handed out, so an earlier one is never stale.
-        for name in draft.own:
-            draft.keep(name)
-    return written, problems
+        yield Job(partial(_write_export, config, draft.folder), partial(_keep_earlier, draft, out))
+
+
+def _write_export(config: Config, folder: Path, report: Report) -> str:
+    name = f"{report.recording.id}.html"
+    write_files(folder, {name: single_file(report, config).html})
+    return name
+
+
+def _keep_earlier(
+    draft: Draft, out: Path, written: Sequence[str], unread: Sequence[Unread]
+) -> tuple[list[Path], list[str]]:
+    problems = [each.cause for each in unread]
+    if not written:
+        raise LogError("\n".join(problems))
+    # Exports are made one at a time and handed out, so an earlier one is never stale.
+    for name in draft.own:
+        draft.keep(name)
+    return [out / name for name in written], problems
 
 
 def single_file(report: Report, config: Config) -> SingleFile:

@@ -12,8 +12,6 @@ from email.utils import format_datetime, make_msgid
 from typing import Any
 from uuid import uuid4
 
-import vl_convert
-
 from shvis_report.errors import SharingError
 from shvis_report.judging.summary import Day
 from shvis_report.rendering.charts.period import WIDTH
@@ -77,6 +75,8 @@ def _gravity(day: Day) -> float:
 
 def draw(letter: Letter) -> list[bytes]:
     """The letter's charts as PNGs, sharp on a phone's screen."""
+    import vl_convert  # here, since it hangs in a process that is forked after its first use
+
     specs = [_drawable(picture.spec) for picture in letter.pictures]
     return [
         vl_convert.vegalite_to_png(spec, scale=PICTURE_PIXELS / WIDTH, allowed_base_urls=[]) for spec in specs
