@@ -6,7 +6,6 @@ import pytest
 
 from shvis_report.judging.summary import summarise
 from shvis_report.model.report import Change, Finding
-from shvis_report.model.settings import Resident
 
 STATUSES = {"u": "usual", "!": "unusual", "p": "partial", "a": "away", "_": "no_data", "l": "learning"}
 
@@ -16,7 +15,14 @@ def report_of(week, findings=None):
         {"status": [STATUSES[mark] for mark in week]}, pd.date_range("2024-01-01", periods=len(week))
     )
     return SimpleNamespace(
-        days=days, findings=findings or {}, context={}, changes=(), unconfirmed=(), settings=Resident()
+        days=days,
+        findings=findings or {},
+        context={},
+        changes=(),
+        unconfirmed=(),
+        matters=(),
+        doses=pd.DataFrame(),
+        recording=SimpleNamespace(notes=()),
     )
 
 

@@ -1,10 +1,16 @@
 """One assessment of a resident, as of the report's time."""
 
+from dataclasses import replace
 from datetime import datetime
 
 from shvis_report.judging.summary import summarise
 from shvis_report.model.assessment import Assessment, WeekDay
 from shvis_report.model.report import Report
+
+
+def assessed(report: Report) -> Report:
+    """The report with its assessment."""
+    return replace(report, _assessment=assess(report))
 
 
 def assess(report: Report) -> Assessment:

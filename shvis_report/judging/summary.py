@@ -1,4 +1,4 @@
-"""The carer's verdict on a stretch of days, shared by the index, the resident page and the email."""
+"""The carer's verdict on a stretch of days, for the calendar, day pages, emails and reviews."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -6,8 +6,11 @@ from typing import Literal
 
 import pandas as pd
 
+from shvis_report.judging.present.explaining import explanation_of
 from shvis_report.model.assessment import Status
-from shvis_report.model.report import Change, Finding, Report
+from shvis_report.model.notes import Note
+from shvis_report.model.report import Change, Finding, Matter, Report
+from shvis_report.model.review import DoseCount
 from shvis_report.model.wording import counted, listed
 
 WEEK = 7
@@ -24,7 +27,7 @@ STATUS_NAMES: dict[Status, str] = {
     "excluded": "Excluded",
     "learning": "Too few days to judge",
 }
-_UNJUDGED: dict[Status, str] = {
+UNJUDGED: dict[Status, str] = {
     "no_data": "with nothing recorded",
     "away": "away",
     "partial": "partly recorded",
@@ -39,19 +42,49 @@ class Day:
     status: Status
     findings: tuple[Finding, ...]
     context: tuple[str, ...]
-    note: str | None
+    notes: tuple[Note, ...]
     dose_unconfirmed: bool
 
     @property
-    def needs_attention(self) -> bool:
+    def note(self) -> str | None:
+        """The text of all its notes."""
+        return " ".join(note.text for note in self.notes) or None
+
+    @property
+    def stands_out(self) -> bool:
         """Unusual, or not judged as a whole although something alarming did happen."""
         return self.status == "unusual" or any(finding.alarming for finding in self.findings)
 
     @property
+    def explained(self) -> bool:
+        """A note explains the day, and nothing alarming has happened on it since the note."""
+        return any(note.explained for note in self.notes) and all(
+            explanation_of(finding, self.date, self.notes) for finding in self.findings if finding.alarming
+        )
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.stands_out and not self.explained
+
+    @property
+    def verdict(self) -> str:
+        """A heading for its page."""
+        alarms = {finding.kind for finding in self.findings if finding.alarming}
+        if alarms == {"rule"} and self.status != "unusual":
+            words = "One of your rules was broken"
+        elif self.stands_out:
+            words = "An unusual day" if self.status == "unusual" else "Something unusual"
+        else:
+            words = "A usual day" if self.status == "usual" else STATUS_NAMES[self.status]
+        return (
+            f"{words}, explained" if self.explained and (self.stands_out or self.status != "usual") else words
+        )
+
+    @property
     def tone(self) -> Tone:
-        if self.needs_attention or self.status == "no_data":
+        if self.needs_attention or (self.status == "no_data" and not self.explained):
             return "attention"
-        return "calm" if self.status == "usual" else "unknown"
+        return "calm" if self.status == "usual" and not self.stands_out else "unknown"
 
     @property
     def gravity(self) -> tuple[bool, bool, bool]:
@@ -62,12 +95,12 @@ class Day:
     @property
     def lesser_misses(self) -> tuple[Finding, ...]:
         """Doses that were not recorded on a day that needs no attention otherwise."""
-        return tuple(one for one in self.findings if one.kind == "missed_dose" and not self.needs_attention)
+        return tuple(one for one in self.findings if one.kind == "missed_dose" and not self.stands_out)
 
     @property
     def headlines(self) -> tuple[str, ...]:
         """What a summary of its week has to say about it, if anything."""
-        findings = self.findings if self.needs_attention else self.lesser_misses
+        findings = self.findings if self.stands_out else self.lesser_misses
         return (*(one.sentence for one in findings), *(self.context if self.dose_unconfirmed else ()))
 
 
@@ -78,11 +111,24 @@ class Summary:
     tone: Tone
     verdict: str  # no full stop, so that it can be a subject line
     days: tuple[Day, ...]
-    changes: tuple[Change, ...]  # those begun by the last day, the most important first
+    changes: tuple[Change, ...]  # those begun by the last day, the new ones first
+    matters: tuple[Matter, ...]  # spells, patterns and stopped habits that touch the period
+    doses: tuple[DoseCount, ...]
 
     @property
     def notable(self) -> tuple[Day, ...]:
-        return tuple(day for day in self.days if day.needs_attention)
+        """The days that stand out, explained or not."""
+        return tuple(day for day in self.days if day.stands_out)
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return tuple(note for day in self.days for note in day.notes)
+
+    def is_new(self, change: Change) -> bool:
+        return self.first <= change.noticed <= self.last
+
+    def is_current(self, change: Change) -> bool:
+        return _is_current(change, self.first, self.last)
 
     @property
     def worth_telling(self) -> tuple[Day, ...]:
@@ -101,7 +147,7 @@ def days_of(report: Report, first: date, last: date) -> tuple[Day, ...]:
             status,
             report.findings.get(day, ()),
             report.context.get(day, ()),
-            report.settings.notes.get(day),
+            tuple(note for note in report.recording.notes if note.date == day),
             day in report.unconfirmed,
         )
         for day, status in zip(dates.date, statuses, strict=True)
@@ -113,7 +159,8 @@ def summarise(report: Report, first: date | None = None, last: date | None = Non
     last = last or report.days.index[-1].date()
     first = first or min(last, max(last - timedelta(WEEK - 1), report.days.index[0].date()))
     days = days_of(report, first, last)
-    changes = tuple(change for change in report.changes if change.since <= last)
+    begun = (change for change in report.changes if change.since <= last)
+    changes = tuple(sorted(begun, key=lambda change: not first <= change.noticed <= last))
     new_changes = sum(first <= change.noticed <= last for change in changes)
     tone, verdict = _verdict(days, new_changes)
     missed = sum(bool(day.lesser_misses) for day in days)
@@ -130,7 +177,23 @@ def summarise(report: Report, first: date | None = None, last: date | None = Non
     if caveats and tone != "attention":
         opening = "No unusual days, but" if tone == "calm" else f"{verdict}, with"
         tone, verdict = "unknown", f"{opening} {listed(caveats)}"
-    return Summary(first, last, tone, verdict, days, changes)
+    matters = tuple(one for one in report.matters if one.first <= last and first <= one.last)
+    return Summary(first, last, tone, verdict, days, changes, matters, count_doses(report, first, last))
+
+
+def count_doses(report: Report, first: date, last: date) -> tuple[DoseCount, ...]:
+    if report.doses.empty:
+        return ()
+    doses = report.doses[report.doses["date"].between(pd.Timestamp(first), pd.Timestamp(last))]
+    return tuple(
+        DoseCount(
+            name=str(name),
+            recorded=int((rows["state"] == "recorded").sum()),
+            missed=tuple(rows.loc[rows["state"] == "missed", "date"].dt.date),
+            unknown=int((rows["state"] == "unknown").sum()),
+        )
+        for name, rows in doses[doses["state"] != "pending"].groupby("name", sort=False, observed=True)
+    )
 
 
 def _is_current(change: Change, first: date, last: date) -> bool:
@@ -146,9 +209,7 @@ def _verdict(days: tuple[Day, ...], new_changes: int) -> tuple[Tone, str]:
         return "attention", "Nothing recorded"
     if not notable and "learning" in rest and "usual" not in rest:
         return "unknown", "Too few days to judge"
-    unjudged = {
-        status: f"{counted(rest.count(status), 'day')} {words}" for status, words in _UNJUDGED.items()
-    }
+    unjudged = {status: f"{counted(rest.count(status), 'day')} {words}" for status, words in UNJUDGED.items()}
     alarms = [
         words
         for number, words in (

@@ -1,0 +1,72 @@
+"""A measure's level over some days, and how it is written."""
+
+import math
+from datetime import date
+
+import pandas as pd
+
+from shvis_report.model.report import Series
+from shvis_report.model.review import Comparison, Standing
+from shvis_report.model.wording import clock, duration
+
+FEWEST_DAYS = 3  # for a level
+NOTICEABLE = {"minutes": 15, "clock": 15, "count": 0.3}  # a smaller difference is not worth telling
+
+Dates = tuple[date, date]
+
+
+def values_in(series: Series, period: Dates) -> "pd.Series[float]":
+    return series.days["value"][pd.Timestamp(period[0]) : pd.Timestamp(period[1])].dropna()
+
+
+def level(series: Series, period: Dates) -> float:
+    """The median; for a count the mean, since small whole numbers would hide a rise from 1 to 1.5."""
+    values = values_in(series, period)
+    if len(values) < FEWEST_DAYS:
+        return math.nan
+    return float(values.mean() if series.unit == "count" else values.median())
+
+
+def written(series: Series, value: float) -> str:
+    if math.isnan(value):
+        return ""
+    if series.unit == "count":
+        return f"{value:,.0f}" if value >= 10 else f"{round(value, 1):g}"
+    return clock(value) if series.unit == "clock" else duration(value)
+
+
+def written_range(series: Series, low: float, high: float) -> str:
+    if series.unit == "count":
+        low, high = round(low, 0), round(high, 0)
+    return " to ".join(dict.fromkeys([written(series, low), written(series, high)]))
+
+
+def standing_of(value: float, low: float, high: float) -> Standing:
+    if math.isnan(value + low + high):
+        return "unknown"
+    return "above" if value > high else "below" if value < low else "usual"
+
+
+def direction(series: Series, standing: Standing) -> str:
+    less, more = {"clock": ("earlier", "later"), "count": ("fewer", "more")}.get(
+        series.unit, ("less", "more")
+    )
+    return more if standing == "above" else less
+
+
+def compare(key: str, series: Series, period: Dates, earlier: Dates) -> Comparison:
+    """A difference is told where it is noticeable, and more than twice its standard error."""
+    value, before = level(series, period), level(series, earlier)
+    error = math.hypot(*(values_in(series, days).sem() for days in (period, earlier)))
+    margin = max(NOTICEABLE[series.unit], 2 * error)
+    standing = standing_of(value, before - margin, before + margin)
+    if standing in ("above", "below"):
+        size = (
+            written(series, abs(value - before)) if series.unit == "count" else duration(abs(value - before))
+        )
+        change = f"{size} {direction(series, standing)}"
+    else:
+        change = "About the same" if standing == "usual" else ""
+    return Comparison(
+        key, series.title, series.estimated, standing, written(series, value), written(series, before), change
+    )

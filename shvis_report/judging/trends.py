@@ -1,0 +1,177 @@
+"""How each of a carer's measures stands, the usual day as it is now, and the nights side by side."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+import numpy as np
+import pandas as pd
+
+from shvis_report.judging.present import amounts
+from shvis_report.judging.present.amounts import Dates
+from shvis_report.judging.summary import WEEK
+from shvis_report.model.presence import KITCHEN
+from shvis_report.model.report import Report, Series
+from shvis_report.model.review import Habit, Trend, UsualDay, UsualDays
+from shvis_report.model.spans import Floats
+from shvis_report.model.time import DAY, HOUR
+from shvis_report.model.wording import date_range
+
+USUAL_DAYS = 28  # whole days that show a usual day
+SAME_TIME = 2 * HOUR  # how far apart one habit's starts can lie
+_HABIT_FAMILIES = ("nap", "meals", "medication", "washing", "out")
+_NIGHTLY = ("sleep", "night_up", "night_toilet")
+_MINUTE = np.timedelta64(1, "m")
+
+
+def trends_of(report: Report) -> tuple[Trend, ...]:
+    last = report.days.index[-1].date()
+    periods = _usual_periods(report)
+    week = (last - timedelta(WEEK), last)  # a day more, since the last is seldom over
+    return tuple(
+        _trend(key, series, week, periods[1] if periods else None) for key, series in report.series.items()
+    )
+
+
+def _trend(key: str, series: Series, week: Dates, baseline: Dates | None) -> Trend:
+    value = amounts.level(series, week)
+    bands = series.days[["low", "high"]].dropna()
+    # The band from before the week, which the week itself has not moved.
+    earlier = bands[: pd.Timestamp(week[0])].tail(1) if len(bands[: pd.Timestamp(week[0])]) else bands.head(1)
+    low, high = earlier.to_numpy()[0] if len(earlier) else (np.nan, np.nan)
+    standing = amounts.standing_of(value, low, high)
+    now, usual = amounts.written(series, value), amounts.written_range(series, low, high)
+    each = "" if series.unit == "clock" else " a night" if key in _NIGHTLY else " a day"
+    sentence = f"About {now}{each} in the last week"
+    if not now:
+        verdict, sentence = "Not known", "Too little was recorded in the last week to say."
+    elif standing == "unknown":
+        verdict, sentence = "Still learning", f"{sentence}. It is too early to say what is usual."
+    elif standing == "usual":
+        verdict, sentence = "As usual", f"{sentence}, as usual ({usual})."
+    else:
+        words = f"{amounts.direction(series, standing)} than usual"
+        verdict, sentence = words.capitalize(), f"{sentence}, {words} ({usual})."
+    if baseline and now:
+        # What is usual follows a slow change, which would otherwise pass unsaid.
+        at_first = amounts.values_in(series, baseline)
+        drift = amounts.standing_of(value, at_first.quantile(0.1), at_first.quantile(0.9))
+        then = amounts.compare(key, series, week, baseline)
+        if drift == then.standing and drift in ("above", "below"):
+            sentence += f" It was {then.before} at first ({date_range(*baseline)})."
+            if standing == "usual":
+                verdict = f"{amounts.direction(series, drift).capitalize()} than at first"
+    return Trend(key, series, standing, now, usual, verdict, sentence)
+
+
+def usual_days(report: Report) -> UsualDays | None:
+    """None where too few whole days are recorded."""
+    periods = _usual_periods(report)
+    if not periods:
+        return None
+    now, baseline = periods
+    never = (now[1] + timedelta(1), now[1])
+    return UsualDays(
+        _usual_day(report, now),
+        _usual_day(report, baseline) if baseline else None,
+        tuple(amounts.compare(key, series, now, baseline or never) for key, series in report.series.items()),
+    )
+
+
+def _usual_periods(report: Report) -> tuple[Dates, Dates | None] | None:
+    """The latest whole days, and the first or those that the config names as the baseline."""
+    whole = report.days.index[report.days["whole"]].date
+    if len(whole) < WEEK:
+        return None
+    if len(whole) < USUAL_DAYS:
+        return (whole[0], whole[-1]), None
+    length = min(USUAL_DAYS, len(whole) // 2)
+    return (whole[-length], whole[-1]), report.settings.baseline or (whole[0], whole[length - 1])
+
+
+def _usual_day(report: Report, period: Dates) -> UsualDay:
+    days = report.days[pd.Timestamp(period[0]) : pd.Timestamp(period[1])]
+    dates = days.index[days["whole"]]
+    rows = _on_their_dates(report)
+    rows = rows[rows["date"].isin(dates)]
+    habits = list(_usual_night(report, rows, period))
+    by_day = rows[rows["family"].isin(_HABIT_FAMILIES) | (rows["activity"] == KITCHEN)]
+    for activity, done in by_day.groupby("activity", observed=True):
+        name, family = report.activities.loc[str(activity), ["name", "family"]]
+        for start, minutes, share in _usual_times(done, len(dates)):
+            habits.append(Habit(str(activity), name, family, start, minutes, share))
+    return UsualDay(*period, tuple(sorted(habits, key=lambda habit: habit.start)))
+
+
+def _usual_night(report: Report, rows: pd.DataFrame, period: Dates) -> Iterator[Habit]:
+    asleep = rows.loc[rows["family"] == "sleep", "activity"]
+    if len(asleep) and {"sleep", "bedtime", "rising"} <= report.series.keys():
+        start, end = (amounts.level(report.series[key], period) for key in ("bedtime", "rising"))
+        if end > start:
+            yield Habit(asleep.mode()[0], report.series["sleep"].title, "sleep", start, end - start, 1)
+
+
+def _usual_times(done: pd.DataFrame, days: int) -> Iterator[tuple[float, float, float]]:
+    """Start, minutes and share of days, for each time of day at which it is done on at least half."""
+    day = pd.factorize(done["date"])[0]
+    start: Floats = done["start"].to_numpy()
+    minutes: Floats = done["end"].to_numpy() - start
+    opens = np.arange(start.min(), start.max() + 1, 10)
+    inside = (start >= opens[:, None]) & (start < opens[:, None] + SAME_TIME)
+    on_day = np.eye(day.max() + 1)[day]
+    while True:
+        spent = inside @ (on_day * (minutes[:, None] + 1e-9))  # by window and day
+        share = (spent > 0).sum(axis=1) / days
+        best = np.lexsort((np.median(spent, axis=1), share))[-1]
+        if share[best] < 0.5:
+            return
+        _, firsts = np.unique(day[inside[best]], return_index=True)
+        usual_start = float(np.median(start[inside[best]][firsts]))
+        yield usual_start, float(np.median(spent[best][spent[best] > 0])), float(share[best])
+        inside[np.abs(opens - opens[best]) < SAME_TIME] = False
+
+
+def nights_of(report: Report) -> pd.DataFrame:
+    """date, kind ("sleep", "toilet" or "out"), start, end: what filled the night that ends on each date.
+
+    Times are minutes after the date's midnight, and lie within `night_hours`.
+    """
+    opens, closes = night_hours(report)
+    rows = _on_their_dates(report).rename(columns={"family": "kind"})
+    rows = rows.loc[rows["kind"].isin(("sleep", "toilet")), ["date", "kind", "start", "end"]]
+    if len(report.absences):
+        left = report.absences["start"].dt.normalize()
+        times = {edge: (report.absences[edge] - left) / _MINUTE for edge in ("start", "end")}
+        rows = pd.concat([rows, pd.DataFrame({"date": left, "kind": "out", **times})], ignore_index=True)
+    # A row for each night that a stretch touches, whichever date counts it.
+    first = np.floor((rows["start"].to_numpy(float) - closes) / DAY).astype(int) + 1
+    touched = np.maximum(np.floor((rows["end"].to_numpy(float) - opens) / DAY).astype(int) + 1 - first, 0)
+    rows = rows.iloc[np.repeat(np.arange(len(rows)), touched)]
+    later = np.arange(len(rows)) - np.repeat(np.cumsum(touched) - touched - first, touched)
+    rows = rows.assign(
+        date=rows["date"] + later.astype("timedelta64[D]"),
+        start=(rows["start"] - later * DAY).clip(lower=opens),
+        end=(rows["end"] - later * DAY).clip(upper=closes),
+    )
+    return rows[rows["date"].isin(report.days.index)].sort_values(["date", "start"], ignore_index=True)
+
+
+def night_hours(report: Report) -> tuple[float, float]:
+    """Whole hours that hold nearly all of this person's nights, in minutes after the morning's midnight."""
+    opens, closes = -4.0 * HOUR, 10.0 * HOUR
+    if {"bedtime", "rising"} <= report.series.keys():
+        opens = np.fmin(opens, report.series["bedtime"].days["value"].quantile(0.05) // HOUR * HOUR)
+        closes = np.fmax(closes, -(-report.series["rising"].days["value"].quantile(0.95) // HOUR) * HOUR)
+    return float(opens), float(min(closes, opens + DAY))
+
+
+def _on_their_dates(report: Report) -> pd.DataFrame:
+    """Each occurrence with its family, and its times as minutes after its date's midnight."""
+    rows = report.occurrences
+    if rows.empty:
+        nothing = pd.DataFrame(columns=["date", "activity", "family", "start", "end"])
+        return nothing.astype({"date": "datetime64[us]", "start": float, "end": float})
+    return rows.assign(
+        family=rows["activity"].map(report.activities["family"]),
+        start=(rows["start"] - rows["date"]) / _MINUTE,
+        end=(rows["end"] - rows["date"]) / _MINUTE,
+    )
