@@ -29,6 +29,7 @@ class LineProblem:
     reason: str  # a phrase for the data-quality page, such as "Ends before it starts"
     count: int
     lines: tuple[int, ...]  # the first few line numbers, from 1
+    is_damage: bool = True  # not so for lines that are only later than the time of the report
 
 
 @dataclass(frozen=True)

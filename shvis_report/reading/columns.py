@@ -1,11 +1,11 @@
 """The words that logs use: for their columns, and for the states of a sensor."""
 
 import re
-from enum import IntEnum
 from typing import Literal
 
 from slugify import slugify
 
+from shvis_report.model.recording import State
 from shvis_report.reading.times import HOUR, MINUTE, SECOND
 
 Side = Literal["start", "end", "duration"]
@@ -19,6 +19,7 @@ COLUMN_NAMES = {
         bewohner residente persona personne home house name""",
     "sensor": "sensor device entity capteur",
     "room": "room location place area zone raum piece",
+    "device_class": "deviceclass sensortype devicetype sensorkind",
     "value": "value sensorvalue state sensorstate status sensorstatus message reading",
 }
 # What may follow such a name, the most readable first.
@@ -49,22 +50,16 @@ _UNIT_WORDS = {
 }
 
 
-class State(IntEnum):
-    ON = 0
-    OFF = 1
-    READING = 2
-    UNKNOWN = 3
-
-
 _STATES = dict.fromkeys(
     ["on", "open", "opened", "absent", "true", "active", "detected", "motion", "occupied"], State.ON
 ) | dict.fromkeys(["off", "close", "closed", "present", "false", "inactive", "clear", "vacant"], State.OFF)
+_STATES |= dict.fromkeys(["unavailable", "unknown", "null", "none", "nan", "offline"], State.UNAVAILABLE)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?%?", re.I)
 
 
 def state_of(value: str) -> State:
     """CASAS item sensors read ABSENT while the item is in use, which makes that their ON."""
-    return _STATES.get(value.lower(), State.READING if _NUMBER.fullmatch(value) else State.UNKNOWN)
+    return _STATES.get(value.lower(), State.READING if _NUMBER.fullmatch(value) else State.HEARD)
 
 
 def words_of(name: str) -> list[str]:

@@ -24,6 +24,7 @@ class Events:
     time: Times
     kind: NDArray[np.uint16]
     line: NDArray[np.int32]
+    reading: NDArray[np.float32]
 
     @classmethod
     def joined(cls, parts: "list[Events]") -> "Events":
@@ -32,7 +33,9 @@ class Events:
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in vars(parts[0])))
 
     def keep(self, wanted: NDArray[np.bool_]) -> None:
-        self.time, self.kind, self.line = (_closed_up(each, wanted) for each in vars(self).values())
+        self.time, self.kind, self.line, self.reading = (
+            _closed_up(each, wanted) for each in vars(self).values()
+        )
 
     def sort(self) -> None:
         order = np.argsort(self.time, kind="stable")
@@ -55,7 +58,7 @@ def put_in_order(events: Events, meanings: Meanings, ledger: Ledger) -> None:
         before, after = events.line[back], events.line[back + 1]
         is_jump = events.time[back] - events.time[back + 1] > SMALLEST_JUMP
         jumps = after[is_jump & (ledger.file_of(before) == ledger.file_of(after))]
-        if len(jumps) <= max(1, MOST_JUMPS_SHARE * len(events.time)):
+        if len(jumps) <= max(1, MOST_JUMPS_SHARE * len(events.time)) and np.any(meanings.doing != NONE):
             ledger.note(Repair.CLOCK_JUMP, jumps)
         events.sort()
     _settle_ties(events, meanings, ledger)
@@ -66,11 +69,19 @@ def _settle_ties(events: Events, meanings: Meanings, ledger: Ledger) -> None:
     same = np.concatenate([[False], events.time[1:] == events.time[:-1], [False]])
     tied = np.flatnonzero(same[1:] | same[:-1])
     facts = np.array(
-        [meanings.doing, meanings.begins, meanings.ends, meanings.sensors.state, meanings.sensors.number]
+        [
+            meanings.doing,
+            meanings.begins,
+            meanings.ends,
+            meanings.sensors.state,
+            meanings.sensors.number,
+            meanings.person,
+        ]
     )
     rank = np.unique(facts, axis=1, return_inverse=True)[1].astype(np.uint16)
-    ordered = tied[np.lexsort((rank[events.kind[tied]], events.time[tied]))]
+    ordered = tied[np.lexsort((events.reading[tied], rank[events.kind[tied]], events.time[tied]))]
     events.kind[tied], events.line[tied] = events.kind[ordered], events.line[ordered]
+    events.reading[tied] = events.reading[ordered]
     later = tied[same[tied]]
     repeats = later[rank[events.kind[later]] == rank[events.kind[later - 1]]]
     if len(repeats):

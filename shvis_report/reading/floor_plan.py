@@ -28,7 +28,7 @@ LONGEST_SIDE = 1200
 COLOURS = 32  # plenty for a drawing, and a fraction of the bytes
 FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 HEADER_LINES = 20
-COLUMN_WORDS = {"x": "x", "y": "y", "id": "sensor", "name": "sensor"}
+COLUMN_WORDS = {"x": "x", "y": "y", "id": "sensor", "name": "sensor", "kind": "kind"}
 NOT_A_SENSOR = re.compile(r"[\W_]*|totals?:?", re.I)
 
 
@@ -42,6 +42,11 @@ def read_floor_plan(settings: Resident) -> FloorPlan | None:
         # The same margin on the far sides as the positions leave on the near ones.
         size = [max(axis) + min(axis) or 1 for axis in zip(*positions.values() or [(0, 0)], strict=True)]
     return FloorPlan(image, size[0], size[1], positions, rooms)
+
+
+def read_stated(settings: Resident) -> dict[str, dict[str, str]]:
+    """The name, room and kind that the sensors table gives, by each sensor's label_key."""
+    return {label_key(row["sensor"]): row for row in _rows(settings.sensors)} if settings.sensors else {}
 
 
 def spelt_like(plan: FloorPlan, sensors: Sequence[str]) -> FloorPlan:
@@ -86,13 +91,13 @@ def _read_sensors(
 ) -> tuple[dict[str, tuple[float, float]], dict[str, str]]:
     try:
         table = pd.DataFrame(
-            list(_rows(path)), columns=["line", "sensor", "room", "x", "y"], dtype="str"
+            list(_rows(path)), columns=["line", "sensor", "room", "x", "y", "kind"], dtype="str"
         ).fillna("")
         positions = _positions(table[(table["x"] != "") | (table["y"] != "")], width, height)
         housed = table[table["room"] != ""]
         rooms = dict(zip(housed["sensor"], usual_spellings(list(housed["room"])), strict=True))
-        if not positions and not rooms:
-            raise LogError("It gives no sensor a room or a position.")
+        if table.empty:
+            raise LogError("It names no sensor.")
     except LogError as error:
         raise ConfigError(f"{path.name}: {error}") from error
     return positions, rooms
@@ -135,6 +140,8 @@ def _columns(names: list[str]) -> dict[str, int]:
         role: at for role, at in find_columns(dict(enumerate(names))).items() if role in ("sensor", "room")
     }
     for column, name in enumerate(names):
+        if "sensor" in columns and words_of(name) == ["name"]:
+            columns["name"] = column
         for word in words_of(name):
             if word in COLUMN_WORDS and column not in columns.values():
                 columns.setdefault(COLUMN_WORDS[word], column)

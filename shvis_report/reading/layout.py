@@ -9,9 +9,9 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from shvis_report.errors import LogError
+from shvis_report.model.recording import State
 from shvis_report.reading.cells import SEPARATORS, SPACES, Splitter
 from shvis_report.reading.columns import (
-    State,
     find_columns,
     is_planned,
     names_a_time,
@@ -71,7 +71,7 @@ class Layout:
 
     @property
     def is_table(self) -> bool:
-        return "value" not in self.roles
+        return bool(self.end) or self.duration is not None
 
 
 def find_layout(lines: pa.Array) -> Layout:
@@ -219,7 +219,7 @@ class _Guess:
             duration=None if end else duration,
             duration_unit=unit_of(self.names[duration]) if duration is not None else None,
             in_utc="utc" in words_of(self.names.get(start.columns[0], "")),
-            label_holds_separators=is_table and self._only_label_can_spill(roles, width),
+            label_holds_separators=is_table and "label" in roles and self._only_label_can_spill(roles, width),
             fit=self._fit(roles),
         )
 
@@ -250,6 +250,8 @@ class _Guess:
         return [c for c in columns if any(state_of(cell) != State.READING for cell in self._cells(c))]
 
     def _table_roles(self, named: dict[str, int], duration: int | None) -> dict[str, int]:
+        if sensed := self._sensor_roles(named):
+            return sensed
         roles = {role: column for role, column in named.items() if role in ("label", "person")}
         outcome = next((c for c in self.others if names_an_outcome(self.names.get(c, ""))), None)
         if outcome is not None and not self.splitter.aligned:
@@ -273,6 +275,18 @@ class _Guess:
             roles["label"] = worded[0]
         return roles
 
+    def _sensor_roles(self, named: dict[str, int]) -> dict[str, int]:
+        roles = dict(named)
+        if "label" in roles and words_of(self.names[roles["label"]]) == ["type"] and "room" in roles:
+            roles["device_class"] = roles.pop("label")
+        if "label" in roles or not {"sensor", "room"} & set(roles):
+            return {}
+        if "sensor" not in roles:
+            roles["sensor"] = roles.pop("room")
+            rest = find_columns({c: n for c, n in self.names.items() if c not in roles.values()})
+            roles |= {"room": rest["room"]} if "room" in rest else {}
+        return roles
+
     def _event_roles(self, named: dict[str, int]) -> dict[str, int]:
         states = {column: Counter(map(state_of, self._cells(column))) for column in self.others}
         switches = {column: count[State.ON] + count[State.OFF] for column, count in states.items()}
@@ -283,13 +297,17 @@ class _Guess:
         value = max(candidates, key=switches.__getitem__, default=None)
         if "value" in named and (value is None or not switches[value]):
             value = named["value"]
+        if value is None and (sensed := self._sensor_roles(named)):
+            return sensed
+        if value is None and not named and len(self.others) == 1:
+            return {"sensor": self.others[0]}
         if value is None:
             raise LogError(f"Its lines have one time, but no end, duration or sensor value. {EXPECTED}")
         roles = {role: column for role, column in named.items() if column != value} | {"value": value}
         if "sensor" in roles:
             return roles
         if "room" in roles:
-            return roles | {"sensor": roles["room"]}
+            return {"sensor" if role == "room" else role: column for role, column in roles.items()}
         before = [column for column in self.others if column < value and column not in roles.values()]
         before = self._worded(before) or before
         if not before:
@@ -302,8 +320,8 @@ class _Guess:
     def _fit(self, roles: dict[str, int]) -> tuple[int, ...]:
         """How well the sample is read. Between equals, the order of SEPARATORS decides."""
         if "value" not in roles:
-            return len(self._cells(roles["label"])), self.header is not None
-        values = sum(state_of(cell) != State.UNKNOWN for cell in self._cells(roles["value"]))
+            return len(self._cells(roles.get("label", roles.get("sensor", 0)))), self.header is not None
+        values = sum(state_of(cell) != State.HEARD for cell in self._cells(roles["value"]))
         # CASAS logs mix tabs and spaces, so with no header both end a cell, unless that cuts a name in two.
         mixed = self.header is None and self.splitter.separator == SPACES
         return values, self.header is not None, -self.others.index(roles["value"]), mixed

@@ -14,6 +14,7 @@ class Damage(Enum):
     """Why a line was set aside."""
 
     NO_TIME = "Its date or time cannot be read"
+    LATER = "Later than the time of the report"
     FAR_DATE = "Dated far from the lines around it"
     NO_LABEL = "Has no activity label"
     BAD_LABEL = "Its label is cut short or garbled"
@@ -67,7 +68,9 @@ class Ledger:
             for code in np.unique(own[noted]):
                 lines = noted[own[noted] == code] + 1
                 reason = reasons[code - 1]
-                notes[reason] = LineProblem(reason.value, len(lines), tuple(lines[:LINES_LISTED].tolist()))
+                notes[reason] = LineProblem(
+                    reason.value, len(lines), tuple(lines[:LINES_LISTED].tolist()), reason != Damage.LATER
+                )
             set_aside = tuple(note for reason, note in notes.items() if isinstance(reason, Damage))
             repaired = tuple(note for reason, note in notes.items() if isinstance(reason, Repair))
             used = len(own) - sum(note.count for note in set_aside)

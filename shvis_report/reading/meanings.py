@@ -56,6 +56,7 @@ class Meanings:
     likely_doing: NDArray[np.int32]  # differs where the label is a near miss for a commoner one
     has_label: NDArray[np.bool_]  # if only one that stands for no activity
     bad_label: NDArray[np.bool_]
+    person: NDArray[np.int16]  # an index into `people`, or NONE for everyone
     begins: NDArray[np.bool_]
     ends: NDArray[np.bool_]
 
@@ -69,7 +70,7 @@ def interpret(kinds: Sequence[Kind], files: Sequence[Rows], settings: Resident) 
     on_rows, on_events = np.zeros((2, len(kinds)), np.int64)
     for rows in files:
         counts = rows.kind_counts(len(kinds))
-        (on_events if rows.end is None else on_rows)[:] += counts
+        (on_events if rows.of_sensors else on_rows)[:] += counts
     likely_texts, bad_label = _likely_labels(kinds, files, on_rows, on_events)
     visitors = settings.families.get("visitors", ())
     labels, likely = (
@@ -81,7 +82,15 @@ def interpret(kinds: Sequence[Kind], files: Sequence[Rows], settings: Resident) 
     )
     is_sound = (on_rows + on_events > 0) & ~bad_label
     sound = {label for label, use in zip(labels, is_sound, strict=True) if use and label.written}
-    names, people = _names(sound), _people(sound)
+    named = [
+        parse_label("x", kind.person, (), False) if kind.sensor else Label("", "", "", False)
+        for kind in kinds
+    ]
+    names, people = (
+        _names(sound),
+        _people(sound | {label for label, use in zip(named, is_sound, strict=True) if use}),
+    )
+    person = {key: number for number, key in enumerate(people)}
 
     absences = {*settings.families.get("leave", ()), *settings.families.get("out", ())}
     absences.update(filter(_ABSENCE.search, names))
@@ -102,6 +111,7 @@ def interpret(kinds: Sequence[Kind], files: Sequence[Rows], settings: Resident) 
         likely_doing=np.array([numbers.get(doing_of(label), NONE) for label in likely], np.int32),
         has_label=np.array([bool(kind.label) for kind in kinds]),
         bad_label=bad_label,
+        person=np.array([person.get(label_key(label.person), NONE) for label in named], np.int16),
         begins=np.array([label.mark == BEGIN for label in labels]),
         ends=np.array([label.mark == END for label in labels]),
     )

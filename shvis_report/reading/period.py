@@ -18,10 +18,19 @@ def since(recording: Recording, first: date) -> Recording:
         )
         for spans in (recording.intervals, recording.doubtful)
     )
-    if intervals["guest"].all():
+    events = recording.events
+    if events is not None:
+        events = events.iloc[events["time"].searchsorted(midnight) :].reset_index(drop=True)
+    if intervals["guest"].all() and (events is None or events.empty):
         raise LogError(f"{recording.name} has nothing recorded since {first}, the date that `since` gives.")
     sensing = recording.sensing
     if sensing:
         use = sensing.use[sensing.use["date"] >= midnight]
         sensing = replace(sensing, use=use, triggers=sensing.triggers[midnight:])
-    return replace(recording, intervals=intervals.reset_index(drop=True), doubtful=doubtful, sensing=sensing)
+    return replace(
+        recording,
+        intervals=intervals.reset_index(drop=True),
+        doubtful=doubtful,
+        sensing=sensing,
+        events=events,
+    )

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from shvis_report.errors import LogError
 from shvis_report.model.recording import Recording
@@ -15,7 +17,7 @@ from shvis_report.reading import limits
 from shvis_report.reading.events import Events, put_in_order
 from shvis_report.reading.intervals import Checker, spans, with_moments
 from shvis_report.reading.layout import EXPECTED
-from shvis_report.reading.ledger import Ledger
+from shvis_report.reading.ledger import Damage, Ledger
 from shvis_report.reading.marks import pair_marks
 from shvis_report.reading.meanings import Meanings, interpret
 from shvis_report.reading.people import share_out
@@ -31,15 +33,38 @@ def read_source(source: Source, config: Config, now: Now) -> list[Recording]:
     settings = config.settings_for(source.id)
     files, kinds = _read_files(source, settings, settings.date_order or "dmy")
     with _blaming(_logs_of(source)):
+        as_of = time_of_report(files, now, settings.timezone)
+        later = [_drop_later(rows, as_of) for rows in files]
         period = trusted_period(files)
         checker = Checker(interpret(kinds, files, settings), Ledger(), settings.timezone)
-        if not checker.meanings.doings:
+        if not checker.meanings.doings and not checker.meanings.sensors.names:
             raise LogError(f"It has no activity labels. {EXPECTED}")
-    tables, events = _usable(source, files, period, checker)
+    tables, events = _usable(source, files, kinds, period, checker)
+    checker.ledger.note(Damage.LATER, np.flatnonzero(np.concatenate(later)))
     with _blaming(_logs_of(source)):
         found = _intervals(tables, events, checker)
+        found = found.assign(
+            ongoing=found["ongoing"] | (found["end"] > as_of), end=found["end"].clip(upper=as_of)
+        )
+        if events and events.time[-1] > as_of:
+            events.keep(events.time <= as_of)
         recordings = share_out(source, config, found, events, checker)
-    return [replace(recording, as_of=now.on_clock(settings.timezone)) for recording in recordings]
+    return [
+        replace(recording, as_of=pd.Timestamp(as_of, unit="us").to_pydatetime()) for recording in recordings
+    ]
+
+
+def time_of_report(files: list[Rows], now: Now, zone: ZoneInfo | None) -> int:
+    shown, latest = (
+        int(np.datetime64(t, "us").astype(np.int64)) for t in (now.on_clock(zone), now.latest(zone))
+    )
+    return max(int(rows.start.max(initial=shown, where=rows.start <= latest)) for rows in files)
+
+
+def _drop_later(rows: Rows, as_of: int) -> NDArray[np.bool_]:
+    later = rows.is_record & (rows.start > as_of)
+    rows.is_record[later] = False
+    return later
 
 
 @contextmanager
@@ -71,7 +96,7 @@ def _read_files(source: Source, settings: Resident, order: DateOrder) -> tuple[l
 
 
 def _usable(
-    source: Source, files: list[Rows], period: tuple[int, int], checker: Checker
+    source: Source, files: list[Rows], kinds: list[Kind], period: tuple[int, int], checker: Checker
 ) -> tuple[list[pd.DataFrame], Events | None]:
     """The sound rows of the tables, and the sound events. `files` is emptied, to free its memory."""
     meanings, ledger = checker.meanings, checker.ledger
@@ -83,9 +108,16 @@ def _usable(
         ledger.add_file(path.name.encode(errors="replace").decode(), _form(rows, meanings), len(usable))
         line = np.arange(first_line, ledger.line_count, dtype=np.int32)
         if rows.end is None:
-            logs.append(Events(rows.start, rows.kind, line))
+            logs.append(Events(rows.start, rows.kind, line, rows.reading))
             if not usable.all():
                 logs[-1].keep(usable)
+        elif rows.of_sensors:
+            off = np.array(
+                [kinds.index(kind._replace(value="OFF")) if kind.sensor else 0 for kind in kinds], np.uint16
+            )
+            ends = usable & (rows.end >= rows.start)
+            logs.append(Events(rows.start[usable], rows.kind[usable], line[usable], rows.reading[usable]))
+            logs.append(Events(rows.end[ends], off[rows.kind[ends]], line[ends], rows.reading[ends]))
         else:
             doing = meanings.doing[rows.kind]
             table = spans(rows.start, rows.end, doing, line, line)[usable & (doing != NONE)]
@@ -95,13 +127,17 @@ def _usable(
 
 def _form(rows: Rows, meanings: Meanings) -> str:
     if rows.end is not None:
-        return "table of intervals"
+        return "table of sensor intervals" if rows.of_sensors else "table of intervals"
+    if not (meanings.doing != NONE)[rows.kind].any():
+        return "sensor events with no labels"
     has_marks = (meanings.begins | meanings.ends)[rows.kind].any()
     return "event log with begin and end marks" if has_marks else "event log with a label on each event"
 
 
 def _intervals(tables: list[pd.DataFrame], events: Events | None, checker: Checker) -> pd.DataFrame:
     parts, ends = list(tables), []
+    if events and not len(events.time):
+        raise LogError("Nothing in it is as early as the time of the report.")
     if events:
         put_in_order(events, checker.meanings, checker.ledger)
         marked = pair_marks(events, checker)
@@ -110,6 +146,6 @@ def _intervals(tables: list[pd.DataFrame], events: Events | None, checker: Check
     found = pd.concat(parts, ignore_index=True)
     if not found.empty:
         found = checker.checked(found, log_end=max(found["start"].max(), found["end"].max(), *ends))
-    if found.empty:
+    if found.empty and not events:
         raise LogError("None of its activities has a usable start and end.")
     return found.sort_values(["start", "end", "doing"])

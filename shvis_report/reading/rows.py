@@ -10,15 +10,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from shvis_report.errors import LogError
+from shvis_report.model.recording import State
 from shvis_report.reading import limits
 from shvis_report.reading.amounts import parse_durations
 from shvis_report.reading.cells import SPACES
-from shvis_report.reading.columns import State, state_of, with_outcome
+from shvis_report.reading.columns import state_of, with_outcome
 from shvis_report.reading.layout import EXPECTED, Columns, Layout, find_layout
 from shvis_report.reading.text import read_blocks, split_lines
 from shvis_report.reading.times import DAY, HOUR, MISSING, OPEN, TimeParser, Times
@@ -51,6 +53,7 @@ class Kind(NamedTuple):
     sensor: str = ""
     room: str = ""
     value: str = ""
+    device_class: str = ""
 
 
 Kinds = dict[Kind, int]  # numbered in order of appearance, through all the files of one home
@@ -63,6 +66,8 @@ class Rows:
     start: Times
     end: Times | None  # None in an event log
     kind: NDArray[np.uint16]
+    reading: NDArray[np.float32]
+    of_sensors: bool
     is_record: NDArray[np.bool_]  # not a title, header, rule, blank line or footer
     cut_short: bool  # the last line has no newline
 
@@ -115,7 +120,7 @@ class _BlockReader:
         self.early_columns = sorted({c for c in self.layout.roles.values() if c < self.time_columns})
         # Byte arrays grow in place, where joining blocks at the end would need the memory twice.
         self.start, self.end, self.kind = bytearray(), bytearray(), bytearray()
-        self.blank, self.prose = bytearray(), bytearray()
+        self.blank, self.prose, self.reading = bytearray(), bytearray(), bytearray()
         self.readable = 0
 
     def read(self, block: str) -> None:
@@ -127,6 +132,7 @@ class _BlockReader:
         self.start += start.data
         if layout.is_table:
             self.end += self._ends(cells, start).data
+        self.reading += self._readings(cells, rest).data
         self.kind += self._kinds([*(cells[column] for column in self.early_columns), rest]).data
         self._sort_untimed(lines, cells[layout.start[0]], start == MISSING)
         if len(self.blank) > FAIR_TRIAL and 10 * self.readable < len(self.blank):
@@ -152,6 +158,18 @@ class _BlockReader:
         end[unread[np.asarray(pc.match_substring_regex(written.take(unread), _EMPTY_END))]] = OPEN
         return end
 
+    def _readings(self, cells: list[pa.Array], rest: pa.Array) -> NDArray[np.float32]:
+        column = self.layout.roles.get("value")
+        if column is None:
+            return np.full(len(rest), np.nan, np.float32)
+        distinct = (cells[column] if column < len(cells) else rest).dictionary_encode()
+        texts = distinct.dictionary
+        if column >= len(cells):
+            texts = self.layout.splitter.columns(texts, column - len(cells) + 1)[0][-1]
+        texts = pc.utf8_trim(pc.replace_substring(texts, ",", "."), " %")
+        numbers = pd.to_numeric(texts.to_pandas(), errors="coerce").to_numpy(np.float32, na_value=np.nan)
+        return numbers.take(distinct.indices)
+
     def _kinds(self, parts: list[pa.Array]) -> NDArray[np.uint16]:
         joined = pc.binary_join_element_wise(*parts, _JOINT) if len(parts) > 1 else parts[0]
         distinct = joined.dictionary_encode()
@@ -170,7 +188,7 @@ class _BlockReader:
         for column, texts in enumerate(cells, self.time_columns):
             # With spaces between cells, a column after the label may hold a word of it.
             is_unused = column not in layout.roles.values() and layout.splitter.separator != SPACES
-            if is_unused or column == layout.roles["value"]:
+            if is_unused or column == layout.roles.get("value"):
                 is_number = pc.match_substring_regex(texts, r"^\s*-?\d[\d.]*\d\s*$")
                 cells[column - self.time_columns] = pc.if_else(is_number, ANY_READING, texts)
         return layout.splitter.joined([*cells, rest])
@@ -193,6 +211,10 @@ class _BlockReader:
         if "outcome" in said:
             said["label"] = with_outcome(said["label"], said.pop("outcome"))
         kind = Kind(**said)
+        if "sensor" in said and (layout.is_table or "value" not in said):
+            kind = kind._replace(value="ON")
+            if layout.is_table:
+                self.kinds.setdefault(kind._replace(value="OFF"), len(self.kinds))
         is_reading = kind.value not in ("0", "1") and state_of(kind.value) == State.READING
         return kind._replace(value=ANY_READING) if is_reading else kind
 
@@ -223,4 +245,12 @@ class _BlockReader:
             prose = is_record[outside] & np.frombuffer(self.prose, bool)[outside]
             if prose.sum() <= MOST_TITLE_LINES:
                 is_record[outside] &= ~prose
-        return Rows(start, end, np.frombuffer(self.kind, np.uint16), is_record, cut_short)
+        return Rows(
+            start,
+            end,
+            np.frombuffer(self.kind, np.uint16),
+            np.frombuffer(self.reading, np.float32),
+            "sensor" in self.layout.roles,
+            is_record,
+            cut_short,
+        )

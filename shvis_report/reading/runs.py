@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from shvis_report.reading.columns import State
+from shvis_report.model.recording import State
 from shvis_report.reading.events import Events
 from shvis_report.reading.intervals import spans
 from shvis_report.reading.meanings import Meanings

@@ -65,7 +65,7 @@ def usable_lines(rows: Rows, first_line: int, period: tuple[int, int], checker: 
             set_aside(Damage.FAR_DATE, far)
             times[far] = MISSING
     set_aside(Damage.BAD_LABEL, meanings.bad_label[rows.kind])
-    if rows.end is None:
+    if rows.of_sensors:
         no_sensor, labelled = meanings.sensors.number == NONE, meanings.doing != NONE
         set_aside(Damage.BAD_VALUE, (no_sensor & ~labelled)[rows.kind])
         kept = np.flatnonzero((no_sensor & labelled)[rows.kind] & usable)
@@ -77,7 +77,7 @@ def usable_lines(rows: Rows, first_line: int, period: tuple[int, int], checker: 
     if 2 * len(damaged) > rows.is_record.sum():
         raise LogError(f"Most of its lines cannot be read, the first being line {damaged[0] + 1}. {EXPECTED}")
     # Most events have no label to lose, but every row of a table had one.
-    had_label = (meanings.likely_doing[rows.kind[damaged]] != NONE) | (rows.end is not None)
+    had_label = (meanings.likely_doing[rows.kind[damaged]] != NONE) | (not rows.of_sensors)
     mistyped = np.flatnonzero(usable & (meanings.likely_doing != meanings.doing)[rows.kind])
     _doubt(rows, np.concatenate([damaged[had_label], mistyped]), usable, checker)
     return usable

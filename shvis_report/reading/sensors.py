@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from shvis_report.model.recording import State
 from shvis_report.reading import limits
-from shvis_report.reading.columns import State, state_of
+from shvis_report.reading.columns import state_of
 from shvis_report.reading.labels import is_garbled, totals, usual_spellings
 from shvis_report.reading.rows import ANY_READING, NONE, Kind
 
@@ -23,6 +24,7 @@ Counts = NDArray[np.int64]
 class Sensors:
     names: list[str]  # sorted
     rooms: dict[str, str]
+    classes: dict[str, str]
     number: NDArray[np.int16]  # by kind, an index into `names`; NONE if the sensor or its value is garbage
     state: NDArray[np.uint8]  # by kind
 
@@ -32,20 +34,27 @@ def find_sensors(kinds: Sequence[Kind], counts: Counts) -> Sensors:
     written = usual_spellings([kind.sensor for kind in kinds], counts)
     values = np.array([kind.value for kind in kinds], object)
     state = _states(written, values, counts)
-    seen, understood = totals(written, counts), totals(written, counts * (state != State.UNKNOWN))
+    seen = totals(written, counts)
+    understood = totals(written, counts * (state <= State.READING))
     real = _real_names(seen)
     # An unknown word is garbage from a switch or a meter, but may be all that another device says.
     others = {name for name in real if seen[name] > RARE and not understood[name]}
     readable = [
         name if (name in real if known else name in others and value) else ""
-        for name, value, known in zip(written, values, state != State.UNKNOWN, strict=True)
+        for name, value, known in zip(written, values, state != State.HEARD, strict=True)
     ]
     names = sorted(set(readable) - {""})
     limits.SENSORS.check(len(names))
     numbers = {name: number for number, name in enumerate(names)}
     number = np.array([numbers.get(name, NONE) for name in readable], np.int16)
-    state[number == NONE] = State.UNKNOWN
-    return Sensors(names, _rooms(kinds, readable, counts), number, state)
+    state[number == NONE] = State.HEARD
+    return Sensors(
+        names,
+        _rooms(kinds, readable, counts),
+        {name: kind.device_class for name, kind in zip(readable, kinds, strict=True) if kind.device_class},
+        number,
+        state,
+    )
 
 
 def _states(sensors: list[str], values: NDArray[np.object_], counts: Counts) -> NDArray[np.uint8]:

@@ -11,7 +11,9 @@ from shvis_report.model.settings import Config
 
 LOG_SUFFIXES = {".csv", ".tsv", ".txt", ".log", ".dat", ".al", ".xlsx"}
 GENERIC_NAME = re.compile(
-    r"(raw|sensor|activity)?[ _-]?(data|logs?|events)|ann|annotated|activities|intervals|export|raw", re.I
+    r"(raw|sensor|activity)?[ _-]?(data|logs?|events)|ann|annotated|activit(y|ies)|intervals|export|raw"
+    r"|history( \(\d+\))?|home-assistant_v2|store",
+    re.I,
 )
 NOT_A_LOG = re.compile(
     r"[.~]|(read_?me|licen[cs]e|notice|notes|changelog|requirements|robots|node_modules)(?![^\W_])", re.I

@@ -200,7 +200,6 @@ def test_a_record_resumed_after_a_year_is_kept():
         (b"PK\x03\x04" + bytes(50), "not a readable .xlsx"),
         ("start,end,activity\n41110.46,41110.5,Sleep\n", "format those cells as dates"),
         (table("{start},{end}", "start,end"), "no activity labels"),
-        (marks("{at} M001 {value}"), "no activity labels"),
         (table("{start},{end},Ann,{label}", ""), "which column holds the labels"),
         (table("{start},{label}", "start,activity"), "no end, duration or sensor value"),
         (table("{start},{minutes},{label}", "start,duration,activity"), "durations have no unit"),
