@@ -299,7 +299,12 @@ class _Guess:
             value = named["value"]
         if value is None and (sensed := self._sensor_roles(named)):
             return sensed
-        if value is None and not named and len(self.others) == 1:
+        if (
+            value is None
+            and not named
+            and len(self.others) == 1
+            and not re.search("[,;|]", "".join(map("".join, self.rows)))
+        ):
             return {"sensor": self.others[0]}
         if value is None:
             raise LogError(f"Its lines have one time, but no end, duration or sensor value. {EXPECTED}")

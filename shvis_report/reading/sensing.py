@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from shvis_report.model.recording import Sensing, State
+from shvis_report.model.recording import Sensing
+from shvis_report.reading.columns import State
 from shvis_report.reading.events import Events
 from shvis_report.reading.ledger import Damage, Ledger, Repair
 from shvis_report.reading.meanings import Meanings

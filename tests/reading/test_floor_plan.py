@@ -68,7 +68,7 @@ def test_the_picture_is_turned_upright_shrunk_and_stripped(plan_of):
     [
         ("", "Expected a header"),
         ("sensor,room,x\nM001,Hall,1\n", "Expected a header"),
-        ("sensor,x,y\n", "gives no sensor"),
+        ("sensor,x,y\n", "names no sensor"),
         ("sensor,x,y\nM001,left,2\n", "Line 2 should give M001 an x and a y"),
         ("sensor,x,y\nM001,1,2\nM001,3,4\n", "Line 3 gives M001 a second position"),
         (SENSORS, "M001 is at 1088, 20, outside the floor plan"),
