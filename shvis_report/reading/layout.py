@@ -324,6 +324,8 @@ class _Guess:
 
     def _fit(self, roles: dict[str, int]) -> tuple[int, ...]:
         """How well the sample is read. Between equals, the order of SEPARATORS decides."""
+        if self.header is None and set(roles) == {"sensor"}:
+            return (0,)
         if "value" not in roles:
             return len(self._cells(roles.get("label", roles.get("sensor", 0)))), self.header is not None
         values = sum(state_of(cell) != State.HEARD for cell in self._cells(roles["value"]))
