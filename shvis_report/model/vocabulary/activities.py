@@ -1,74 +1,68 @@
-"""Which family a label belongs to, from the config or from the words in it."""
+"""What a label means, from the config or from the words in it."""
 
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-
-from slugify import slugify
+from functools import lru_cache
 
 from shvis_report.model.settings import Family, Resident
+from shvis_report.model.vocabulary.emergencies import is_emergency
+from shvis_report.model.vocabulary.outcomes import denies
+from shvis_report.model.vocabulary.words import any_of, words_of
 
-_VISITORS = r"guests?|visitors?|carer|caregiver|nurse|technicians?|besuch|visitas?|visite"
-_UNLESS_TAKEN = r"^(?!.*\b(took|taken|given|ate)\b).*\b"  # "meds taken after a reminder" were taken
-_NOT_DONE = (
-    r"^(no|not)|no (meds|medic\w+|pills|tablets|meals?|breakfast|lunch|dinner)"
-    r"|(not|didn t|never) (take|taken|given|eat|eaten|had|done)|untaken|uneaten"
-    rf"|{_UNLESS_TAKEN}(missed|skipped|refus\w+|declined|forg[eo]t\w*|omitted|withheld|remind\w*)"
-    r"|vergessen|verweigert|oubli\w*|olvid\w*|vergeten|geweigerd"
-)
-_SUPPLY = r"(re)?fill|collect|pick\w* up|order|deliver|buy|bought|review|store"
+_VISITORS = r"guests?|visitors?|carer|care ?giver|nurse|technicians?|besuch|visitas?|visite"
+_MEDICATION = r"meds?|medicines?|medica[tmc]\w*|medikament\w*|medicijn\w*|pills?|tablets|tabletten"
+# A drug's name alone cannot be known for one. These endings, or a strength, help in a general diary.
 _DRUGS = "farin|formin|statin|pril|sartan|olol|dipine|prazole|semide|cillin|mycin|xaban|thyroxine|profen"
 
-# Tried in order on a label's words, without accents, so "bed to toilet" is no sleep and "wash dinner
-# dishes" no meal. Beside English stand the commonest words of a few other languages.
+# Tried in order on a label's words, so "bed to toilet" is no sleep and "wash dinner dishes" no meal.
+# Beside English stand the commonest words of a few other languages.
 _WORDS: tuple[tuple[Family | None, str], ...] = (
-    ("emergency", r"falls?|fallen|fell|(found|lying) on (the )?floor|collapsed?|fainted"),
-    ("emergency", r"paramedics?|ambulance|emergency|sos|panic|sturz|chute|caida"),
     (None, r"dish(es|washer|washing)|wash\w* dish|laundry|(make|making|change) bed"),
     (None, r"clean\w*(?! teeth)|wash(ing)? (up|clothes|machine)|pets?|cat|dog"),
-    (None, rf"{_NOT_DONE}|^(test|false)|.* (test|drill|order)"),
+    (None, r"^(test|false)|.* (test|drill|order)"),
     ("rest", r"meditat\w*"),
-    (
-        "nap",
-        r"naps?|napping|doz(e|ing)|a?sleep\w* (out of bed|(in|on) (the )?(\w*chair|sofa|couch))|siest[ae]",
-    ),
-    ("medication", r"meds?|medicines?|medica[tmc]\w*|medikament\w*|medicijn\w*|pills?|tablets|tabletten"),
-    ("medication", r"drugs?|insulin|inhaler|dose|pastillas?|(take|took) tablet|eye drops|farmaci|leki"),
-    ("medication", rf"aspirin|paracetamol|\w{{3,}}({_DRUGS})"),
+    ("nap", r"naps?|napping|doz(e|ed|ing)|siest[ae]"),
+    ("nap", r"a?sleep\w* (out of bed|(in|on) (the )?(\w*chair|sofa|couch))"),
+    ("medication", rf"{_MEDICATION}|drugs?|insulin|inhaler|doses?|pastillas?|farmaci|leki|lekarstv\w*"),
+    ("medication", r"(take|took|taking) tablet|tablet (taken|given|refused|missed|found)|eye drops|dosette"),
+    ("medication", rf"aspirin|paracetamol|\w{{3,}}({_DRUGS})|\d+ (mg|mcg|iu)"),
     ("toilet", r"toilet\w*|wc|loo|lavatory|commode|bathroom|restroom|inodoro"),
     ("washing", r"bath|bathe|bathing|shower\w*|hygiene|groom\w*|teeth|shav(e|ing)|dusche\w*|douche\w*|ducha"),
+    ("washing", r"(strip|body|bed|full|morning|evening|had a) wash|wash and dress|personal care"),
     ("meals", r"eat|eating|meals?|cook\w*|breakfast|lunch|dinner|supper|brunch|snacks?"),
-    ("meals", r"\w*essen|fruhstuck|kochen|repas|dejeuner|diner|desayuno|almuerzo|comida|cena|comer|ontbijt"),
+    ("meals", r"\w*(?<!verg)essen|fruhstuck|kochen|repas|dejeuner|diner|desayuno|almuerzo|comida|cena|comer"),
+    ("meals", r"ontbijt"),
     ("visitors", _VISITORS),
-    (
-        "sleep",
-        r"sleep|sleeping|asleep|((go|went) to|in) bed|^bed$|schlaf|schlafen|dormir|sommeil|slapen",
-    ),
+    ("sleep", r"sleep|sleeping|asleep|((go|went) to|in) bed|^bed$|schlaf|schlafen|dormir|sommeil|slapen"),
     ("rest", r"relax\w*|rest|resting|tv|television|read|reading|sit|sitting|sofa|fernsehen|lesen|in bed"),
-    ("enter", r"enter(ing)? (home|house)|^enter$|(return|arriv|com)\w* home|back home"),
-    ("leave", r"leav(e|ing) (home|house)|^leav(e|ing)$|left home|exit (home|house)"),
+    ("enter", r"enter(ing)? (home|house)|^enter$|(return|arriv|com|came)\w* home|back home"),
+    ("leave", r"leav(e|ing) (home|house)|^leav(e|ing)$|left (the )?(home|house)|exit (home|house)"),
     ("out", r"^(out|outside|outdoors)$|away|outing|out of (home|house)|(go|going|went|step) out|shopping"),
-    ("out", r"hospital|respite|krankenhaus|hopital|ziekenhuis"),
+    ("out", r"hospital|respite|krankenhaus|hopital|ziekenhuis|holidays?|vacation|trip|travel\w*|^absen\w+"),
 )
-# Words that keep a label out of a family. Those for an emergency are few: "fall, not hurt" is a fall.
-_UNLESS: dict[Family | None, str] = {
-    "emergency": r"^(test|false)|no falls?|^no emergency|false alarm|(?<!blood )test$|drill"
-    r"|(fall\w*|fell) asleep|jeden fall"
-    r"|falls? (clinic|prevention|risk|assessment|class|team)|prevent\w* falls?|emergency contacts?"
-    r"|(pendant|alarm|button|cord|detector) (check|test|charg|batter)\w*"
-    r"|(check|test|charg)\w* (\w+ )?(pendant|alarm|button|cord|detector)",
-    "medication": rf"{_UNLESS_TAKEN}({_SUPPLY})\w*",
-    "sleep": r"awake|(tv|television|radio|read\w*|sit\w*|phone) in bed|(cannot|t|not|unable to) sleep",
-    "out": r"put\w*|tidy\w*|clear\w*|throw\w*|online|list|deliver\w*|unpack\w*|call\w*|phone\w*|bed",
+_PATTERNS = tuple((family, any_of(words)) for family, words in _WORDS)
+_UNLESS_TAKEN = r"^(?!.*\b(took|taken|given|ate)\b).*\b"  # "meds taken after a reminder" were taken
+# Words that keep a label out of a family.
+_EXCEPTIONS: dict[Family | None, re.Pattern[str]] = {
+    "medication": any_of(
+        rf"{_UNLESS_TAKEN}((re)?fill|collect|pick\w* up|order|deliver|buy|bought|review|store|remind)\w*"
+    ),
+    "meals": any_of(rf"{_UNLESS_TAKEN}(remind|deliver)\w*"),
+    "sleep": any_of(r"awake|(tv|television|radio|read\w*|sit\w*|phone) in bed"),
+    "out": any_of(
+        r"put\w*|tidy\w*|clear\w*|throw\w*|online|list|deliver\w*|unpack\w*|call\w*|phone\w*|bed",
+        r"plan\w*|book\w*|photos?|hazard|letter|bank holiday",
+    ),
 }
-
-
-def _any_of(words: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{words})\b")
-
-
-_PATTERNS = tuple((family, _any_of(words)) for family, words in _WORDS)
-_EXCEPTIONS = {family: _any_of(words) for family, words in _UNLESS.items()}
+_PLAIN_DENIAL = any_of(r"no|not|never|unable|refus\w+|declin\w+|missed|skipped|cancell?ed|forg[eo]t\w*")
+# What a label is about, as opposed to what it says of that.
+_SUBJECT = re.compile(
+    rf"^((morning|midday|evening|night|am|pm)[\W_]*)?({_MEDICATION}|breakfast|lunch|dinner"
+    r"|supper|meal)(?![a-z])"
+    r"[\W_]*",
+    re.I,
+)
 
 # Labels that have a plainer name within a sentence. Any other is quoted as it is written.
 NOUNS = {
@@ -95,29 +89,37 @@ def meanings_of(
     configured = {
         label: Meaning(family) for family, members in settings.families.items() for label in members
     }
-    return {
-        label: configured.get(label) or settled.get(label) or Meaning(_family_by_words(label))
-        for label in labels
-    }
+    return {label: configured.get(label) or settled.get(label) or meaning_of(label) for label in labels}
+
+
+@lru_cache(maxsize=4096)
+def meaning_of(label: str) -> Meaning:
+    """By its words alone. The label as typed is best, since its capitals show where words are joined."""
+    if is_emergency(label):
+        return Meaning("emergency")
+    words = words_of(label)
+    barred = {family for family, pattern in _EXCEPTIONS.items() if pattern.search(words)}
+    family = next((each for each, pattern in _PATTERNS if each not in barred and pattern.search(words)), None)
+    if family is None or not _is_undone(label, family):
+        return Meaning(family)
+    said = " ".join(_SUBJECT.sub("", label.replace("_", " ")).split()).strip("()[] ")
+    return Meaning(undone=family, outcome=(said if " " in said else words_of(said)).lower() or "not done")
+
+
+def _is_undone(label: str, family: Family) -> bool:
+    """Doses and meals have many ways of not happening. "Left in a taxi" and "empty commode" did happen."""
+    return denies(label) and (
+        family in ("medication", "meals") or bool(_PLAIN_DENIAL.search(words_of(label)))
+    )
 
 
 def families_of(labels: Iterable[str], settings: Resident) -> dict[str, Family | None]:
-    configured = {label: family for family, members in settings.families.items() for label in members}
-    return {label: configured.get(label) or _family_by_words(label) for label in labels}
-
-
-def words_of(label: str) -> str:
-    return slugify(label, separator=" ")
+    return {label: meaning.family for label, meaning in meanings_of(labels, settings, {}).items()}
 
 
 def names_a_visitor(label: str) -> bool:
     """As "lunch with visitor" does, although its family is meals."""
-    return bool(_any_of(_VISITORS).search(words_of(label)))
+    return bool(any_of(_VISITORS).search(words_of(label)))
 
 
-def _family_by_words(label: str) -> Family | None:
-    words = words_of(label)
-    barred = {family for family, pattern in _EXCEPTIONS.items() if pattern.search(words)}
-    return next(
-        (family for family, pattern in _PATTERNS if family not in barred and pattern.search(words)), None
-    )
+__all__ = ["NOUNS", "Meaning", "families_of", "meaning_of", "meanings_of", "names_a_visitor", "words_of"]

@@ -1,0 +1,121 @@
+"""Model-labelled wordings, as carers and their programs write them."""
+
+import pytest
+
+from shvis_report.model.settings import Outcomes
+from shvis_report.model.vocabulary.activities import meaning_of
+from shvis_report.model.vocabulary.outcomes import asks_the_opposite, outcome_of
+from shvis_report.model.wording import label_key
+
+
+def phrases(text):
+    return [phrase.strip() for phrase in text.replace("\n", "|").split("|") if phrase.strip()]
+
+
+EMERGENCIES = phrases("""
+    FallDetected|FALLDETECTED|fall-detected|SOSButton|Found on bathroom floor|Found lying in the hallway
+    Slipped in the shower|Tripped over the rug|Tripped over the cat|Had a tumble|Fell out of bed|Unresponsive
+    Fall, not hurt|Fall - no injury|No injury after fall|Fell asleep in chair, later found on the floor
+    Called 999|Taken to A&E|Pendant pressed|Pulled the red cord|Chest pain|Suspected stroke|Couldn't get up
+    Not breathing|Smoke alarm|On the kitchen floor when I arrived|Slid off the commode|Choking at lunch
+    Fell while testing the pendant|No answer, found on floor|Watching TV, fell off the sofa|Paramedics
+    Dropped her cup and fell|Hit her head|Gestürzt|Helped up from the floor|Slipped on the mat
+""")
+HARMLESS = phrases("""
+    Fell asleep|Falls clinic|Fall risk assessment|No falls|No falls or slips overnight|Falls: none
+    Mopped the kitchen floor|Floor exercises|Yoga on the floor|Found keys on the floor|Tablet found on floor
+    Spilt tea on the floor|Moved to the ground floor|Fuse tripped|Day trip|Stroke club|Stroked the cat
+    Fire alarm test|Lit the fire|Alarm clock|Emergency contact updated|Pendant test|Fall detector worn
+    Pendant pressed by mistake|Fell out with her sister|Picture fell off the wall|Tumble dryer|Nightfall
+    Slipped out to the shops|Watched a film about Niagara Falls|Did not fall|Ambulance not needed|Waterfall
+    Falling asleep|Nearly fell|Rainfall|Cat on the floor|Talked about her fall|Did not get up until ten
+""")
+
+
+@pytest.mark.parametrize("label", EMERGENCIES)
+def test_an_emergency_is_known_as_typed_and_as_a_key(label):
+    assert meaning_of(label).family == "emergency"
+    assert meaning_of(label_key(label)).family == "emergency" or label == "SOSButton"
+
+
+@pytest.mark.parametrize("label", HARMLESS)
+def test_the_same_words_used_harmlessly_are_no_emergency(label):
+    assert meaning_of(label).family != "emergency"
+    assert meaning_of(label_key(label)).family != "emergency"
+
+
+@pytest.mark.parametrize(
+    ("label", "family"),
+    [
+        ("TakeMedicine", "medication"),
+        ("takemedicine", "medication"),
+        ("Levodopa 100mg", "medication"),
+        ("Meds given, no concerns", "medication"),
+        ("Meds refused at first, then taken", "medication"),
+        ("Médicaments", "medication"),
+        ("WatchTV", "rest"),
+        ("BedToToilet", "toilet"),
+        ("LEAVEHOME", "leave"),
+        ("Strip wash", "washing"),
+        ("Leftovers", None),
+        ("Holiday", "out"),
+        ("Notebook", None),
+        ("Medication reminder", None),
+    ],
+)
+def test_a_label_is_read_however_it_is_cased_and_joined(label, family):
+    assert (meaning_of(label).family, meaning_of(label).outcome) == (family, "")
+
+
+@pytest.mark.parametrize(
+    ("label", "undone", "outcome"),
+    [
+        ("Meds out of stock", "medication", "out of stock"),
+        ("Medication - spat out", "medication", "spat out"),
+        ("medication_not_available", "medication", "not available"),
+        ("Evening meds (refused)", "medication", "refused"),
+        ("Wouldn't take her tablets", "medication", "wouldn't take her tablets"),
+        ("Pills still in box", "medication", "still in box"),
+        ("MedicationRefused", "medication", "refused"),
+        ("Lunch untouched", "meals", "untouched"),
+        ("No breakfast", "meals", "no breakfast"),
+        ("Declined shower", "washing", "declined shower"),
+    ],
+)
+def test_a_label_that_says_it_did_not_happen_keeps_its_own_words(label, undone, outcome):
+    meaning = meaning_of(label)
+    assert (meaning.family, meaning.undone, meaning.outcome) == (None, undone, outcome)
+
+
+OUTCOMES = {
+    "done": """Given|taken|Y|1|TRUE|✓|Administered|Self-administered|Taken late|Given with food|Completed
+        Given, no concerns|Refused at first, then taken|Prompted and taken|Taken at 08:05
+        Given to resident""",
+    "not_done": """Resident refused|Not available|out of stock|0|N|Not logged|Didn't take|Spat out|✗|Asleep
+        Given but vomited|Taken, then spat out|In hospital|Not taken after prompting
+        Left out for later|Omitted""",
+    "unknown": """|R|JS|x|Taken?|Half taken|Says she has taken it|Pending|Taken to hospital|Given to daughter
+        Offered|Prompted|2|Given twice|See notes""",
+}
+
+
+@pytest.mark.parametrize(
+    ("cell", "outcome"), [(cell, outcome) for outcome, text in OUTCOMES.items() for cell in phrases(text)]
+)
+def test_only_what_is_known_to_mean_done_is_done(cell, outcome):
+    assert outcome_of(cell, Outcomes(), "medication") == outcome
+
+
+def test_half_a_meal_is_a_meal():
+    assert outcome_of("Ate half", Outcomes(), "meals") == "done"
+    assert outcome_of("Ate nothing", Outcomes(), "meals") == "not_done"
+
+
+def test_the_config_settles_an_outcome():
+    settled = Outcomes(done=["JS"], not_done=["late"])
+    assert [outcome_of(cell, settled) for cell in ("js", "Late")] == ["done", "not_done"]
+
+
+def test_a_heading_can_ask_the_opposite():
+    headings = ("Refused?", "not_given", "DoseMissed", "Given", "Status")
+    assert list(map(asks_the_opposite, headings)) == [True, True, True, False, False]
