@@ -16,6 +16,10 @@ _STILLNESS = {
 }
 
 
+def seconds_between_movements(activity: str) -> int:
+    return _STILLNESS.get(activity, BUSY)
+
+
 def event_log(
     intervals: pd.DataFrame, plan: Plan, seed: int, *, separator: str, mark: str, restless: date | None = None
 ) -> Iterator[str]:
@@ -23,7 +27,7 @@ def event_log(
     random = Random(seed)
     starts, ends = (intervals[column].dt.to_pydatetime() for column in ("start", "end"))
     for start, end, activity in zip(starts, ends, intervals["activity"], strict=True):
-        stillness = _STILLNESS.get(activity, BUSY)
+        stillness = seconds_between_movements(activity)
         if stillness == ASLEEP and end.date() == restless:
             stillness = RESTLESS
         nearby = [sensor.id for sensor in plan.sensors if activity in sensor.activities]

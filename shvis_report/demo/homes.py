@@ -1,6 +1,7 @@
-"""The demo's three simulated homes, written as logs so that they go through the real readers."""
+"""The demo's simulated homes, written as logs so that they go through the real readers."""
 
 import gzip
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from pathlib import Path
@@ -10,44 +11,81 @@ import pandas as pd
 from shvis_report.demo import plans
 from shvis_report.demo.events import event_log
 from shvis_report.demo.personas import PERSONAS, Habit, Persona
-from shvis_report.demo.simulate import live
+from shvis_report.demo.sensors import sensor_events
+from shvis_report.demo.simulate import live, simulate
+from shvis_report.model.time import Now
 
+# The stories are lived up to this date, and then moved so that it is today.
 LAST_DAY = date(2025, 6, 29)
 RESTLESS_NIGHT = date(2025, 5, 14)
 
 CONFIG = """\
 simulated = true
-labels = { watch_tv = "Watch TV", watching_tv = "Watching TV" }
+labels = {{ watch_tv = "Watch TV", watching_tv = "Watching TV" }}
 
 [residents.flat]
 name = "Simulated flat"
+team = "North"
 logs = ["flat.txt"]
 floor_plan = "flat-plan.png"
 sensors = "flat-sensors.csv"
-notes = { 2025-04-23 = "Simulated note: needed help to get out of the bath." }
+notes = {{ {bath} = "Simulated note: needed help to get out of the bath." }}
 
 [residents.bungalow]
 name = "Simulated bungalow"
+team = "North"
 logs = ["bungalow.csv.gz"]
 floor_plan = "bungalow-plan.png"
 sensors = "bungalow-sensors.csv"
-notes = { 2025-03-18 = "Simulated note: the sensor hub was unplugged." }
+notes = {{ {hub} = "Simulated note: the sensor hub was unplugged." }}
 
 [residents.cottage]
 name = "Simulated cottage"
+team = "South"
 logs = ["cottage.csv"]
-notes = { 2025-05-09 = "Simulated note: a long weekend with family." }
+notes = {{ {weekend} = "Simulated note: a long weekend with family." }}
+
+[residents.terrace]
+name = "Simulated terrace"
+team = "South"
+logs = ["terrace.csv"]
+
+[residents.lodge]
+name = "Simulated lodge"
+team = "South"
+logs = ["lodge.csv"]
 """
+_NOTED = {"bath": date(2025, 4, 23), "hub": date(2025, 3, 18), "weekend": date(2025, 5, 9)}
 
 
 def write_demo(folder: Path, now: datetime | None = None) -> Path:
-    """Write the homes' logs, floor plans and settings, and return the path of the settings."""
+    """Write the homes' logs up to `now`, their floor plans and settings, and return the settings' path."""
+    now = now or Now().on_clock(None)
+    shift = now.date() - LAST_DAY
+    then = now - shift
     folder.mkdir(parents=True, exist_ok=True)
-    flat = event_log(_flat(), plans.FLAT, 1, separator=" ", mark="{} {}", restless=RESTLESS_NIGHT)
-    (folder / "flat.txt").write_bytes("".join(flat).encode())
-    bungalow = event_log(_bungalow(), plans.BUNGALOW, 2, separator=",", mark='{}="{}"')
-    (folder / "bungalow.csv.gz").write_bytes(gzip.compress("".join(bungalow).encode(), 1, mtime=0))
-    _cottage().to_csv(folder / "cottage.csv", index=False, lineterminator="\n")
+
+    def moved(table: pd.DataFrame) -> pd.DataFrame:
+        return table.assign(**{column: table[column] + shift for column in table.select_dtypes("datetime")})
+
+    def so_far(lines: Iterable[str], separator: str) -> bytes:
+        present = now.isoformat(separator, "milliseconds")
+        return "".join(line for line in lines if line[: len(present)] <= present).encode()
+
+    flat = event_log(
+        moved(_flat()), plans.FLAT, 1, separator=" ", mark="{} {}", restless=RESTLESS_NIGHT + shift
+    )
+    (folder / "flat.txt").write_bytes(so_far(flat, " "))
+    bungalow = event_log(moved(_bungalow()), plans.BUNGALOW, 2, separator=",", mark='{}="{}"')
+    (folder / "bungalow.csv.gz").write_bytes(gzip.compress(so_far(bungalow, ","), 1, mtime=0))
+    diaries = {"cottage": _cottage(), "terrace": _terrace(then), "lodge": _lodge(then)}
+    sensed = {"studio": _studio(then), "annexe": _annexe()}
+    tables = {name: rows[rows["end"] <= then] for name, rows in diaries.items()}
+    tables |= {
+        name: rows.loc[rows["time"] <= then, ["time", "sensor", "value"]] for name, rows in sensed.items()
+    }
+    for name, table in tables.items():
+        moved(table).to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")
 
     for name, plan in (("flat", plans.FLAT), ("bungalow", plans.BUNGALOW)):
         plans.draw(plan).save(folder / f"{name}-plan.png")
@@ -56,7 +94,7 @@ def write_demo(folder: Path, now: datetime | None = None) -> Path:
         sensors.to_csv(folder / f"{name}-sensors.csv", index=False, lineterminator="\n")
 
     config = folder / "shvis.toml"
-    config.write_text(CONFIG, encoding="utf-8")
+    config.write_text(CONFIG.format(**{name: day + shift for name, day in _NOTED.items()}), encoding="utf-8")
     return config
 
 
@@ -93,6 +131,36 @@ def _cottage() -> pd.DataFrame:
     intervals = live(list(_each_day(PERSONAS["cottage"], first).values()), 13, first)
     leaves, returns = datetime(2025, 5, 8, 15, 5), datetime(2025, 5, 12, 17, 40)
     return _joined(_cleared(intervals, leaves, returns), (leaves, returns, "leaving"))
+
+
+def _terrace(now: datetime) -> pd.DataFrame:
+    """A fall, an hour and a half ago."""
+    falls = now.replace(second=0, microsecond=0) - timedelta(minutes=95)
+    helped_up = falls + timedelta(minutes=12)
+    return _joined(_cleared(_lately("bungalow", 21, 14), falls, helped_up), (falls, helped_up, "fall"))
+
+
+def _lodge(now: datetime) -> pd.DataFrame:
+    """A diary that stopped arriving two days ago."""
+    intervals = _lately("cottage", 21, 15)
+    return intervals[intervals["end"] < now - timedelta(hours=50)]
+
+
+def _studio(now: datetime) -> pd.DataFrame:
+    """Sensors alone. Nobody has moved for half a day, although the thermometer goes on reporting."""
+    events = sensor_events(_lately("flat", 35, 16), plans.FLAT, 16)
+    seen = events.loc[(events["sensor"] == "Living room motion") & (events["value"] == "OFF"), "time"]
+    stops = seen[seen < now - timedelta(hours=12)].max()
+    return events[(events["time"] <= stops) | (events["kind"] == "temperature")]
+
+
+def _annexe() -> pd.DataFrame:
+    """Sensors alone, put in three days ago."""
+    return sensor_events(_lately("flat", 4, 17), plans.FLAT, 17)
+
+
+def _lately(persona: str, days: int, seed: int) -> pd.DataFrame:
+    return simulate(persona, days, seed, LAST_DAY - timedelta(days - 1))
 
 
 def _each_day(persona: Persona, first: date) -> dict[date, Persona]:

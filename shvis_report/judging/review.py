@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from shvis_report.judging.present.amounts import compare
-from shvis_report.judging.summary import UNJUDGED, Summary, summarise
+from shvis_report.judging.summary import UNJUDGED, Summary, last_day, summarise
 from shvis_report.model.report import Change, Report
 from shvis_report.model.review import Comparison
 from shvis_report.model.wording import MONTHS, counted, day_month, listed
@@ -35,7 +35,7 @@ def review_of(report: Report, month: date) -> Review:
     earlier = ((opens - timedelta(1)).replace(day=1), opens - timedelta(1))
     begins = report.days.index[0].date()
     first = begins if opens < begins <= closes else opens
-    summary = summarise(report, first, max(first, min(closes, report.recording.as_of.date())))
+    summary = summarise(report, first, max(first, min(closes, last_day(report))))
     return Review(
         month=opens,
         title=f"{MONTHS[opens.month - 1]} {opens.year}",

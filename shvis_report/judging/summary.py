@@ -14,6 +14,7 @@ from shvis_report.model.review import DoseCount
 from shvis_report.model.wording import counted, listed
 
 WEEK = 7
+ENDED_AFTER = timedelta(days=30)
 _STILL_RECENT = timedelta(days=28)
 Tone = Literal["attention", "unknown", "calm"]
 
@@ -124,6 +125,13 @@ class Summary:
     def notes(self) -> tuple[Note, ...]:
         return tuple(note for day in self.days for note in day.notes)
 
+    @property
+    def no_changes(self) -> str:
+        """What to say where `changes` is empty."""
+        if any(day.status == "learning" for day in self.days):
+            return "The record is too short to show a lasting change."
+        return "No lasting change has been found."
+
     def is_new(self, change: Change) -> bool:
         return self.first <= change.noticed <= self.last
 
@@ -135,6 +143,18 @@ class Summary:
         """The gravest first, so that a list cut short keeps them, and between equals the latest."""
         told = (day for day in self.days if day.headlines)
         return tuple(sorted(told, key=lambda day: (day.gravity, day.date), reverse=True))
+
+
+def has_ended(report: Report) -> bool:
+    """Nothing has come for a month, and nobody is trying to fetch more."""
+    recording = report.recording
+    heard = max(report.last_recorded, recording.heard_until or report.last_recorded)
+    return recording.as_of - heard > ENDED_AFTER and recording.unreachable_since is None
+
+
+def last_day(report: Report) -> date:
+    """Today, or the resident's last day in a record that has ended."""
+    return (report.last_recorded if has_ended(report) else report.recording.as_of).date()
 
 
 def days_of(report: Report, first: date, last: date) -> tuple[Day, ...]:
@@ -155,8 +175,8 @@ def days_of(report: Report, first: date, last: date) -> tuple[Day, ...]:
 
 
 def summarise(report: Report, first: date | None = None, last: date | None = None) -> Summary:
-    """Judge a period, by default the last seven days of the record."""
-    last = last or report.days.index[-1].date()
+    """Judge a period, by default the seven days up to `last_day`."""
+    last = last or last_day(report)
     first = first or min(last, max(last - timedelta(WEEK - 1), report.days.index[0].date()))
     days = days_of(report, first, last)
     begun = (change for change in report.changes if change.since <= last)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from shvis_report.judging.present import amounts
 from shvis_report.judging.present.amounts import Dates
-from shvis_report.judging.summary import WEEK
+from shvis_report.judging.summary import WEEK, last_day
 from shvis_report.model.presence import KITCHEN
 from shvis_report.model.report import Report, Series
 from shvis_report.model.review import Habit, Trend, UsualDay, UsualDays
@@ -24,7 +24,7 @@ _MINUTE = np.timedelta64(1, "m")
 
 
 def trends_of(report: Report) -> tuple[Trend, ...]:
-    last = report.days.index[-1].date()
+    last = last_day(report)
     periods = _usual_periods(report)
     week = (last - timedelta(WEEK), last)  # a day more, since the last is seldom over
     return tuple(
