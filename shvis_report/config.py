@@ -2,6 +2,7 @@
 
 import tomllib
 from difflib import get_close_matches
+from os import PathLike
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -13,11 +14,11 @@ from shvis_report.model.settings import Config, Email, Resident
 DEFAULT_PATH = Path("shvis.toml")
 
 
-def load_config(path: Path | None = None) -> Config:
+def load_config(path: str | PathLike[str] | None = None) -> Config:
     """Read the given file, or else shvis.toml in the working folder if there is one."""
     if path is None and not DEFAULT_PATH.exists():
         return Config()
-    path = path or DEFAULT_PATH
+    path = Path(path or DEFAULT_PATH)
     try:
         return parse_config(path.read_text(encoding="utf-8-sig"), path)
     except OSError as error:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import date, time
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import (
@@ -18,6 +19,7 @@ from pydantic import (
 from shvis_report.model.ids import slug
 from shvis_report.model.wording import label_key
 
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PERSONAL = {"name", "logs", "notes", "recipients", "passphrase_env", "phone", "home_assistant"}
 
 Category = Literal["duration", "times", "start_time"]
@@ -60,6 +62,14 @@ def _zone(name: object) -> object:
     return name
 
 
+def _link(url: str) -> str:
+    parts = urlsplit(url)
+    is_private = parts.scheme == "https" or (parts.scheme == "http" and parts.hostname in _LOOPBACK)
+    if not is_private or not parts.hostname or set(url) & set("@?#") or len(url.split()) != 1:
+        raise ValueError('expected a plain address such as "https://example.org/reports/"')
+    return url
+
+
 T = TypeVar("T")
 Several = Annotated[tuple[T, ...], BeforeValidator(_as_list)]  # one value needs no brackets
 FilePath = Annotated[Path, AfterValidator(_beside_config)]
@@ -99,6 +109,7 @@ class Dbscan(Section):
 class HomeAssistant(Section):
     url: str
     token_env: str = "SHVIS_HA_TOKEN"
+    certificate: FilePath | None = None  # of a private authority, or self-signed
     store: FilePath = Field(Path("history"), validate_default=True)  # holds a folder for each resident
 
 
@@ -157,7 +168,7 @@ class Digest(Section):
 
 
 class Publish(Section):
-    url: str | None = None  # where readers open it, for links in emails
+    url: Annotated[str, AfterValidator(_link)] | None = None  # where readers open it, for links in emails
     push: bool = False  # whether `nightly` replaces gh-pages
 
 

@@ -119,3 +119,28 @@ def test_the_config_settles_an_outcome():
 def test_a_heading_can_ask_the_opposite():
     headings = ("Refused?", "not_given", "DoseMissed", "Given", "Status")
     assert list(map(asks_the_opposite, headings)) == [True, True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("label", "family"),
+    {
+        "sleeping": "sleep", "sleep_out_of_bed": "nap", "bed_to_toilet": "toilet", "make_bed": None,
+        "wash_dinner_dishes": None, "meal_preparation": "meals", "take_medicine": "medication",
+        "meditate": "rest", "spare_time/tv": "rest", "leaving": "leave", "enter_home": "enter",
+        "fall": "emergency", "fall_asleep": "sleep", "fall_alarm_test": None, "no_fall": None,
+        "missed_meds": None, "feed_cat": None, "frühstück": "meals", "work_on_tablet": None,
+        "medical_appointment": None, "clean_bathroom": None, "g1.paramedics": "emergency",
+        "medication_refused": None, "meds_missed": None, "lunch_refused": None, "meds_not_taken": None,
+        "medikamente_vergessen": None, "medication_reminder": None, "pill_box_refilled": None,
+        "collect_medication": None, "carer.no_meds": None, "meds_taken_after_reminder": "medication",
+        "took_missed_dose": "medication", "meds_by_carer": "medication", "lunch_with_visitor": "meals",
+        "farmaci": "medication", "warfarin": "medication", "ramipril": "medication", "april": None,
+        "fell_asleep_in_chair": "nap", "falls_clinic": None, "fall_prevention_exercises": None,
+        "emergency_pendant_check": None, "fell_while_cleaning": "emergency", "found_on_floor": "emergency",
+        "fall,_not_hurt": "emergency", "no_answer,_ambulance_called": "emergency",
+        "put_away_groceries": None, "online_shopping": None, "shopping": "out", "in_hospital": "out",
+        "awake_in_bed": "rest", "tv_in_bed": "rest", "go_to_bed": "sleep", "clean_teeth": "washing",
+    }.items(),
+)  # fmt: skip
+def test_the_vocabulary_reads_common_labels(label, family):
+    assert meaning_of(label).family == family

@@ -58,9 +58,8 @@ _EXCEPTIONS: dict[Family | None, re.Pattern[str]] = {
 _PLAIN_DENIAL = any_of(r"no|not|never|unable|refus\w+|declin\w+|missed|skipped|cancell?ed|forg[eo]t\w*")
 # What a label is about, as opposed to what it says of that.
 _SUBJECT = re.compile(
-    rf"^((morning|midday|evening|night|am|pm)[\W_]*)?({_MEDICATION}|breakfast|lunch|dinner"
-    r"|supper|meal)(?![a-z])"
-    r"[\W_]*",
+    r"^((morning|midday|evening|night|am|pm)\W*)?"
+    r"(medications?|medicines?|meds|pills|tablets|breakfast|lunch|dinner|supper|meal)(?-i:(?![a-z]))\W*",
     re.I,
 )
 
