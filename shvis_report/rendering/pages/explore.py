@@ -1,18 +1,30 @@
 """The analyst's part of a resident's folder: the seven views, the routine, and the exports."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
 from typing import Any
 
 from shvis_report.model.report import Report
 from shvis_report.model.wording import label_key
+from shvis_report.rendering.charts.palette import Palette
+from shvis_report.rendering.pages.frame import Frame
 from shvis_report.rendering.pages.tables import data_files
 from shvis_report.rendering.pages.views import Views
 
 
-def explore_files(views: Views, page: Callable[..., str]) -> dict[str, str]:
-    """Files by their path in the folder. `page` renders a template with `report` and `views` in scope."""
-    report = views.report
-    return {
+@dataclass(frozen=True)
+class AnalystPart:
+    files: dict[str, str]  # by their path in the resident's folder
+    palette: Palette
+    days: dict[date, dict[str, Any]]  # what each day's page must pass on to explore_day.html
+
+
+def analyst_part(report: Report, frame: Frame) -> AnalystPart:
+    views = Views.of(report)
+    shared = {"views": views, "views_file": views.script_path}
+    page = partial(frame.resident_page, report, **shared)
+    files = {
         "explore.html": page(
             "explore_page.html",
             activities=_activity_rows(views),
@@ -23,6 +35,11 @@ def explore_files(views: Views, page: Callable[..., str]) -> dict[str, str]:
         "views.js": views.script,
         **data_files(report),
     }
+    days = {
+        day.date(): shared | {"record": record, "data": {"days": [record], "opening": [record["day"]]}}
+        for day, record in zip(report.days.index, views.records.days, strict=True)
+    }
+    return AnalystPart(files, views.palette, days)
 
 
 def _activity_rows(views: Views) -> list[dict[Any, Any]]:

@@ -41,7 +41,7 @@ def data_files(report: Report) -> dict[str, str]:
         "k_used": report.k,
         "settings": report.settings.model_dump(mode="json", include=_SCORING_KEYS),
     }
-    files = {f"data/{name}.csv": _csv(table) for name, table in tables.items()}
+    files = {f"data/{name}.csv": csv_text(table) for name, table in tables.items()}
     return files | {"data/settings.json": json.dumps(about, indent=2, ensure_ascii=False) + "\n"}
 
 
@@ -65,7 +65,7 @@ def _activities(report: Report) -> pd.DataFrame:
     return table[[*first, *table.columns.drop(first)]].reset_index(names="activity")
 
 
-def _csv(table: pd.DataFrame) -> str:
+def csv_text(table: pd.DataFrame) -> str:
     words = [name for name in table if pd.api.types.infer_dtype(table[name]) in ("string", "categorical")]
     as_text = {str(name): _as_text(table[name]) for name in words}
     return table.assign(**as_text).to_csv(index=False, lineterminator="\n")
