@@ -83,7 +83,7 @@ def publish(
     if public:
         problems = build_site(inputs, out)
     else:
-        with publishing(inputs.config, out) as job:
+        with publishing(inputs.config, out, pushing=push) as job:
             published = run(inputs, job)
         problems = show_published(published)
     terminal.finish(problems + (push_copy(out, public) if push else []))

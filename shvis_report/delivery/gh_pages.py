@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,9 +19,11 @@ REMOTE = "origin"
 MOST_BYTES = 1_000_000_000
 MESSAGE = "Publish with shvis-report"  # by which a later run knows the branch for its own
 _REF = f"refs/heads/{BRANCH}"
+_TRACKING = f"refs/remotes/{REMOTE}/{BRANCH}"
 _SCRATCH = "shvis-report-publishing"  # a local branch, so that the user's own gh-pages is left alone
 # The commit is public, and a relative's name would point to the resident.
 _COMMITTER = {"GIT_COMMITTER_NAME": "shvis-report", "GIT_COMMITTER_EMAIL": "shvis-report@localhost"}
+Files = Callable[[str], bytes | None]
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,20 @@ def push(out: Path, *, public: bool = False) -> Pushed:
             write_files(staged, {"CNAME": _run("git", "cat-file", "blob", f"{tip}:CNAME")})
         _commit_and_push(staged, tip)
     return Pushed(REMOTE, BRANCH, len(names), size)
+
+
+def pushed_files(*, fetch: bool) -> Files:
+    """Reads the branch as this clone last saw it, or as it is now. Without one, there are no files."""
+    if fetch:
+        with suppress(SharingError):  # pushing will say what is wrong
+            _git("fetch", "--quiet", "--no-tags", REMOTE, f"+{_REF}:{_TRACKING}")
+
+    def read(name: str) -> bytes | None:
+        with suppress(SharingError):
+            return _run("git", "cat-file", "blob", f"{_TRACKING}:{name}")
+        return None
+
+    return read
 
 
 def _publishable(out: Path, public: bool) -> frozenset[str]:

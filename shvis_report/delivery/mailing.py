@@ -61,9 +61,7 @@ def mailing(
 
     def finish(made: Sequence[Mailed], unread: Sequence[Unread]) -> list[Mailed]:
         results = list(made)
-        missing = {slug(key): each.name or key for key, each in config.residents.items() if not each.logs}
-        missing = {key: missing[key] for key in missing.keys() - {each.id for each in made}}
-        for each in with_housemates(unread, missing):
+        for each in with_housemates(unread, {each.id for each in made}, config, {}):
             results.append(_filed(letter_without_report(each, each.as_of.date()), each, frame, store))
             results[-1].problems.append(each.cause)
         if not results:

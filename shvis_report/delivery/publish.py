@@ -1,31 +1,41 @@
 """The `publish` command: an encrypted copy of every report, fit for a public web server.
 
-A resident whose log failed stays in the list, marked, with their previous report if the folder has one.
+A resident whose log failed stays in the list, marked, with their previous report if there is one.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
-from typing import get_args
 
-from shvis_report.delivery.gh_pages import ENCRYPTED
+from shvis_report.delivery import gh_pages
 from shvis_report.delivery.job import Job
 from shvis_report.delivery.output import Draft, replacing, write_files
-from shvis_report.delivery.passphrase import checked, main_passphrase, passphrase_in
+from shvis_report.delivery.passphrase import Passphrases, passphrases_for
 from shvis_report.delivery.single_file import single_file
-from shvis_report.delivery.vault import LOCK_FILE, Entry, SealedPage, Vault, seal_page, unseal_page
+from shvis_report.delivery.unlock_page import unlock_page
+from shvis_report.delivery.vault import (
+    LOCK_FILE,
+    Entry,
+    Listing,
+    SealedPage,
+    Vault,
+    entries_in,
+    seal_page,
+    unseal_page,
+)
 from shvis_report.errors import SharingError
-from shvis_report.judging.summary import Tone, summarise
+from shvis_report.judging.assess import assess_unread
+from shvis_report.judging.present.notices import notices_of
+from shvis_report.model.assessment import Assessment
 from shvis_report.model.ids import slug
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
 from shvis_report.model.unread import Unread, with_housemates
-from shvis_report.model.wording import date_range
-from shvis_report.rendering.pages.frame import Frame, hash_source
-from shvis_report.rendering.resources import STATIC
+from shvis_report.model.wording import clock_at, short_date
+from shvis_report.rendering.pages.frame import Frame
 
 
 @dataclass(frozen=True)
@@ -35,100 +45,109 @@ class Published:
     problems: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Sealed:
+    """One resident's part of the copy."""
+
+    entry: Entry
+    own_key: bytes | None  # slow to derive, so made beside their page
+    home: str | None = None
+
+
 @contextmanager
-def publishing(config: Config, out: Path, passphrase: str | None = None) -> Iterator[Job[Entry, Published]]:
-    """Write the encrypted copy. The passphrase opens everything; a resident's own opens their report."""
-    main = main_passphrase() if passphrase is None else checked(passphrase, "The passphrase")
-    own = _own_passphrases(config, main)
+def publishing(config: Config, out: Path, *, pushing: bool = False) -> Iterator[Job[Sealed, Published]]:
+    """The main passphrase opens everything, and a resident's own opens their report."""
+    passphrases = passphrases_for(config)
+    with replacing(out, kind=gh_pages.ENCRYPTED, simulated=config.simulated) as draft:
+        previous = _previous_copy(draft, pushing)
+        vault = Vault.after(previous(LOCK_FILE), config.publish.url if config.publish else None)
+        copy = _Copy(config, draft.folder, vault, passphrases)
+        yield Job(copy.add_report, partial(copy.finish, out, previous))
 
-    def finish(fresh: Sequence[Entry], unread: Sequence[Unread]) -> Published:
-        vault = Vault(draft.previous(LOCK_FILE))
-        earlier = {entry.id: entry for entry in vault.previous_entries(main)}
-        missing = {key: earlier[key].name for key in earlier.keys() - {entry.id for entry in fresh}}
-        stale = [_stale_entry(each, earlier.get(each.id), draft) for each in with_housemates(unread, missing)]
-        entries, problems = [*fresh, *stale], {each.cause for each in unread}
-        if not any(entry.page for entry in entries):
-            raise SharingError("\n".join([*sorted(problems), "There is no report to publish."]))
 
-        entries.sort(key=lambda entry: (get_args(Tone).index(entry.tone), entry.name.casefold()))
-        lists = {main: entries}
-        for entry in entries:
-            if entry.id in own:
-                lists.setdefault(own[entry.id], []).append(entry)
-        policies = {entry.page.policy for entry in entries if entry.page}
-        write_files(
-            draft.folder, {LOCK_FILE: vault.lock(lists), "index.html": _unlock_page(config, policies)}
+def _previous_copy(draft: Draft, pushing: bool) -> gh_pages.Files:
+    """The copy that readers have now, whose salt their remembered keys depend on."""
+    if pushing or not draft.previous(LOCK_FILE):
+        pushed = gh_pages.pushed_files(fetch=pushing)
+        if pushed(LOCK_FILE):
+            return pushed
+    return draft.previous
+
+
+@dataclass(frozen=True)
+class _Copy:
+    config: Config
+    folder: Path
+    vault: Vault
+    passphrases: Passphrases
+
+    def add_report(self, report: Report) -> Sealed:
+        export = single_file(report, self.config)
+        return self._sealed(report.assessment, self._store(export.html, export.policy), report.recording.home)
+
+    def finish(
+        self, out: Path, previous: gh_pages.Files, fresh: Sequence[Sealed], unread: Sequence[Unread]
+    ) -> Published:
+        main_key = self.vault.key(self.passphrases.main)
+        earlier = {entry.assessment.id: entry for entry in entries_in(previous(LOCK_FILE), main_key)}
+        names = {resident_id: entry.assessment.name for resident_id, entry in earlier.items()}
+        failed = with_housemates(unread, {each.entry.assessment.id for each in fresh}, self.config, names)
+        everyone = [*fresh, *(self._add_earlier(each, earlier.get(each.id), previous) for each in failed)]
+        causes = [each.cause for each in unread]
+        if not any(each.entry.page for each in everyone):
+            raise SharingError("\n".join([*causes, "There is no report to publish."]))
+        self._refuse_strays(everyone)
+
+        entries = sorted((each.entry for each in everyone), key=lambda entry: entry.assessment.order)
+        notices = [notice.sentence for notice in notices_of([entry.assessment for entry in entries])]
+        lists = {each.own_key: Listing(entries=[each.entry]) for each in everyone if each.own_key}
+        lock = self.vault.lock(lists | {main_key: Listing(entries=entries, notices=notices)})
+        page = unlock_page(Frame(self.config), {entry.page.policy for entry in entries if entry.page})
+        write_files(self.folder, {LOCK_FILE: lock, "index.html": page})
+        return Published(out, len(fresh), (*causes, *self.passphrases.problems))
+
+    def _add_earlier(self, resident: Unread, earlier: Entry | None, previous: gh_pages.Files) -> Sealed:
+        """Their previous report, if any, is sealed anew: their own passphrase may have changed."""
+        old = earlier.page if earlier else None
+        html = old and unseal_page(old, previous(old.file) or b"")
+        before = earlier.assessment if earlier else None
+        assessment = assess_unread(resident.id, resident.name, resident.as_of, before)
+        page = self._store(html, old.policy) if old and html else None
+        return self._sealed(assessment, page, out_of_date=True)
+
+    def _sealed(
+        self,
+        assessment: Assessment,
+        page: SealedPage | None,
+        home: str | None = None,
+        out_of_date: bool = False,
+    ) -> Sealed:
+        settings = self.config.settings_for(assessment.id, home)
+        entry = Entry(
+            assessment=assessment,
+            as_of=f"{short_date(assessment.as_of)} at {clock_at(assessment.as_of)}",
+            team=settings.team or "",
+            phone=settings.phone or "",
+            out_of_date=out_of_date,
+            page=page,
         )
-        return Published(out, len(fresh), tuple(sorted(problems)))
+        own = self.passphrases.own.get(assessment.id)
+        return Sealed(entry, self.vault.key(own) if own else None, home)
 
-    with replacing(out, kind=ENCRYPTED, simulated=config.simulated) as draft:
-        yield Job(partial(_fresh_entry, config, draft), finish)
+    def _store(self, html: str, policy: str) -> SealedPage:
+        page, sealed = seal_page(html, policy)
+        write_files(self.folder, {page.file: sealed})
+        return page
 
-
-def _own_passphrases(config: Config, main: str) -> dict[str, str]:
-    own = {}
-    for key, resident in config.residents.items():
-        if resident.passphrase_env:
-            own[slug(key)] = passphrase_in(resident.passphrase_env)
-            if own[slug(key)] == main:
+    def _refuse_strays(self, everyone: Sequence[Sealed]) -> None:
+        """Whoever was given such a passphrase would be shut out, and might be handed the main one instead."""
+        ids = {each.entry.assessment.id for each in everyone}
+        shared_logs = {each.home for each in everyone}
+        for key, resident in self.config.residents.items():
+            left_out_today = bool(resident.logs or resident.home_assistant) and slug(key) not in shared_logs
+            if resident.passphrase_env and slug(key) not in ids and not left_out_today:
+                similar = "".join(f" Did you mean {each}?" for each in get_close_matches(slug(key), ids, 1))
                 raise SharingError(
-                    f"{resident.passphrase_env} holds the main passphrase, which opens every report. "
-                    f"Give {key} a different one."
+                    f"residents.{key} has a passphrase_env, but no resident has that id, so nothing was "
+                    f"published.{similar}"
                 )
-    return own
-
-
-def _fresh_entry(config: Config, draft: Draft, report: Report) -> Entry:
-    summary, export = summarise(report), single_file(report, config)
-    return Entry(
-        id=report.recording.id,
-        name=report.name,
-        tone=summary.tone,
-        verdict=summary.verdict,
-        detail=f"{date_range(summary.first, summary.last)}.",
-        last_recorded=report.last_recorded.date().isoformat(),
-        page=_stored(export.html, export.policy, draft),
-    )
-
-
-def _stale_entry(resident: Unread, earlier: Entry | None, draft: Draft) -> Entry:
-    """The previous report, if any, is sealed anew: the resident's own passphrase may have changed."""
-    old = earlier.page if earlier else None
-    html = old and unseal_page(old, draft.previous(old.file) or b"")
-    page = _stored(html, old.policy, draft) if old and html else None
-    return Entry(
-        id=resident.id,
-        name=resident.name,
-        tone="attention",
-        verdict="Out of date" if page else "No report",
-        detail="The latest record from this home could not be read, so recent days are unknown.",
-        out_of_date=True,
-        page=page,
-    )
-
-
-def _stored(html: str, policy: str, draft: Draft) -> SealedPage:
-    page, sealed = seal_page(html, policy)
-    write_files(draft.folder, {page.file: sealed})
-    return page
-
-
-def _unlock_page(config: Config, policies: set[str]) -> str:
-    """The one page in the clear. A report takes over its document, and with it this policy."""
-    script, style = _static("unlock.js"), _static("css/theme.css") + _static("unlock.css")
-    own = (
-        f"default-src 'none'; script-src {hash_source(script)}; style-src {hash_source(style)}; "
-        "connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'"
-    )
-    allowed: defaultdict[str, set[str]] = defaultdict(set)
-    for directive in filter(str.strip, ";".join([own, *sorted(policies)]).split(";")):
-        name, *sources = directive.split()
-        allowed[name].update(sources)
-    policy = "; ".join(
-        " ".join([name, *sorted(sources - {"'none'"} or sources)]) for name, sources in allowed.items()
-    )
-    return Frame(config).render("publish/unlock.html", policy=policy, script=script, style=style)
-
-
-def _static(name: str) -> str:
-    return (STATIC / name).read_text(encoding="utf-8")

@@ -6,25 +6,29 @@ and sealed. Sealing is AES-256-GCM, with the nonce first.
 """
 
 import gzip
+import hashlib
 import json
 import secrets
 from base64 import b64decode, b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
-from shvis_report.judging.summary import Tone
+from shvis_report.model.assessment import Assessment
 
 LOCK_FILE = "lock.json"
 ROUNDS = 600_000
 _NONCE_BYTES = 12
 # Sizes are public, and a file that stopped growing would show that someone is away.
-_PAGE_BLOCK, _LIST_BLOCK = 65_536, 4096
+_PAGE_BLOCK, _LIST_BLOCK = 65_536, 8192
+_NOT_LISTED: Any = {"entries": {"__all__": {"assessment": {"today", "last_night", "week", "doses", "notes"}}}}
 
 
 class SealedPage(BaseModel, frozen=True):
@@ -35,56 +39,56 @@ class SealedPage(BaseModel, frozen=True):
 
 
 class Entry(BaseModel, frozen=True):
-    id: str
-    name: str
-    tone: Tone
-    verdict: str
-    detail: str
-    last_recorded: str | None = None  # the home's date, in ISO form
-    out_of_date: bool = False
-    page: SealedPage | None = None
+    assessment: Assessment
+    as_of: str  # in words, since the reader's clock may not be the home's
+    team: str
+    phone: str
+    out_of_date: bool  # the log failed, and the page is an earlier one
+    page: SealedPage | None
 
 
-_ENTRIES = TypeAdapter(list[Entry])
+class Listing(BaseModel, frozen=True):
+    """What one passphrase opens."""
+
+    entries: list[Entry]
+    notices: list[str] = []
 
 
+@dataclass(frozen=True)
 class Vault:
-    """One copy's lock. It keeps the previous copy's salt, so that browsers' remembered keys still fit."""
+    salt: bytes
 
-    def __init__(self, previous_lock: bytes | None) -> None:
-        self.salt = secrets.token_bytes(16)
-        self._keys: dict[str, bytes] = {}
-        self._previous_lists: list[bytes] = []
+    @classmethod
+    def after(cls, previous_lock: bytes | None, url: str | None = None) -> "Vault":
+        """The salt must last, or remembered keys stop fitting. It need only be unique to the site."""
         with suppress(ValueError, KeyError, TypeError):
-            lock = json.loads(previous_lock or b"")
-            self.salt, self._previous_lists = b64decode(lock["salt"]), list(map(b64decode, lock["lists"]))
+            return cls(b64decode(json.loads(previous_lock or b"")["salt"]))
+        return cls(hashlib.sha256(url.encode()).digest()[:16] if url else secrets.token_bytes(16))
 
-    def previous_entries(self, passphrase: str) -> list[Entry]:
-        """What this passphrase opened in the previous copy."""
-        key = self._key(passphrase)
-        for sealed in self._previous_lists:
-            with suppress(InvalidTag, ValueError):
-                return _ENTRIES.validate_json(_unseal(key, sealed))
-        return []
+    def key(self, passphrase: str) -> bytes:
+        return PBKDF2HMAC(SHA256(), 32, self.salt, ROUNDS).derive(passphrase.encode(errors="replace"))
 
-    def lock(self, lists: Mapping[str, Sequence[Entry]]) -> str:
-        """The text of lock.json, given the entries that each passphrase opens."""
+    def lock(self, lists: Mapping[bytes, Listing]) -> str:
+        """The text of lock.json, given what each key opens."""
         sealed = [
-            _text(_seal(self._key(passphrase), _ENTRIES.dump_json(list(entries)), _LIST_BLOCK))
-            for passphrase, entries in lists.items()
+            _text(_seal(key, listing.model_dump_json(exclude=_NOT_LISTED).encode(), _LIST_BLOCK))
+            for key, listing in lists.items()
         ]
-        return json.dumps({"version": 1, "salt": _text(self.salt), "rounds": ROUNDS, "lists": sorted(sealed)})
+        return json.dumps({"version": 2, "salt": _text(self.salt), "rounds": ROUNDS, "lists": sorted(sealed)})
 
-    def _key(self, passphrase: str) -> bytes:
-        if passphrase not in self._keys:
-            slow_hash = PBKDF2HMAC(SHA256(), 32, self.salt, ROUNDS)
-            self._keys[passphrase] = slow_hash.derive(passphrase.encode(errors="replace"))
-        return self._keys[passphrase]
+
+def entries_in(lock: bytes | None, key: bytes) -> list[Entry]:
+    """The residents that a key opens, if any."""
+    with suppress(ValueError, KeyError, TypeError):
+        for sealed in json.loads(lock or b"")["lists"]:
+            with suppress(InvalidTag):
+                return Listing.model_validate_json(_unseal(key, b64decode(sealed))).entries
+    return []
 
 
 def seal_page(html: str, policy: str) -> tuple[SealedPage, bytes]:
     """A page under a new key and a random name."""
-    key, packed = AESGCM.generate_key(256), gzip.compress(html.encode(), compresslevel=6, mtime=0)
+    key, packed = AESGCM.generate_key(256), gzip.compress(html.encode(), compresslevel=1, mtime=0)
     page = SealedPage(file=f"{secrets.token_hex(16)}.bin", key=_text(key), size=len(packed), policy=policy)
     return page, _seal(key, packed, _PAGE_BLOCK)
 

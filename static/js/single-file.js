@@ -1,11 +1,9 @@
 /* The single-file export: its pages are packed inside it, and the fragment's `page` says which to show. */
-/* global one, all, fragment, saveFile, CHOICES */
+/* global one, all, fragment, saveFile */
 /* exported linkTo, openSingleFile */
 
 const OVERVIEW = "index.html";
 const BASE = "https://pages.invalid/"; // only to resolve relative paths against; never requested
-// These belong to one page. Any other key, such as the published copy's, is kept from page to page.
-const PAGE_KEYS = ["page", "at", "picks", "range", "only", "showing", ...Object.keys(CHOICES)];
 
 const currentPage = () => fragment().get("page") ?? OVERVIEW;
 const resolved = (href) => new URL(href, BASE + currentPage());
@@ -14,7 +12,8 @@ const resolved = (href) => new URL(href, BASE + currentPage());
 function linkTo(href) {
   if (document.body.dataset.medium !== "single") return href;
   const { pathname, hash } = resolved(href);
-  const keys = new URLSearchParams([...fragment()].filter(([key]) => !PAGE_KEYS.includes(key)));
+  // The published copy's own key is the only one that does not belong to a page.
+  const keys = new URLSearchParams([...fragment()].filter(([key]) => key === "resident"));
   keys.set("page", pathname.slice(1));
   return `#${keys.toString().replaceAll("%2F", "/")}${hash.replace("#", "&")}`;
 }
@@ -35,17 +34,63 @@ async function openSingleFile(start) {
   let shown;
   const show = () => {
     const path = currentPage();
-    if (path === shown) return;
+    if (path === shown) return sectionNamed()?.scrollIntoView();
     const known = path.endsWith(".html") && Object.hasOwn(files, path);
     const page = known && new DOMParser().parseFromString(files[path], "text/html");
     parts.forEach((selector, part) => one(selector).replaceWith(page ? one(selector, page) : overview[part].cloneNode(true)));
     for (const link of all(":is(nav, main, footer) a[href]:not([href^='#'])")) rewire(link, files);
-    if (shown) scrollTo(0, 0);
+    const place = history.state?.place;
+    if (shown) {
+      scrollTo(0, 0);
+      one("main").focus({ preventScroll: true });
+    }
     shown = path;
     start();
+    if (place) returnTo(place);
+    else sectionNamed()?.scrollIntoView();
   };
   addEventListener("hashchange", show);
+  keepPlace(() => shown === currentPage());
   show();
+}
+
+/** A link to page.html#id becomes a key with no value. */
+function sectionNamed() {
+  const [id] = [...fragment()].find(([, value]) => !value) ?? [];
+  return id && document.getElementById(id);
+}
+
+/** The browser would restore the scroll before the page is back, so each history entry holds its own. */
+function keepPlace(isShown) {
+  history.scrollRestoration = "manual";
+  const save = () => {
+    const place = { top: scrollY, open: all("details").map((details) => details.open) };
+    if (isShown()) history.replaceState({ ...history.state, place }, "");
+  };
+  let resting;
+  addEventListener("scroll", () => {
+    clearTimeout(resting);
+    resting = setTimeout(save, 350); // Safari allows 100 changes of history in 30 s
+  });
+  addEventListener("click", ({ target }) => target.closest("a") && save(), true);
+}
+
+function returnTo({ top, open }) {
+  all("details").forEach((details, number) => (details.open = open[number] ?? details.open));
+  scrollTo(0, top);
+  if (document.documentElement.dataset.drawn === "true") return;
+  // Charts that are still being drawn can change the page's height. The reader's own moves come first.
+  const moved = new AbortController();
+  for (const type of ["wheel", "pointerdown", "keydown", "hashchange"]) {
+    addEventListener(type, () => moved.abort(), { signal: moved.signal, passive: true });
+  }
+  const drawn = new MutationObserver(() => {
+    if (document.documentElement.dataset.drawn !== "true") return;
+    scrollTo(0, top);
+    moved.abort();
+  });
+  drawn.observe(document.documentElement, { attributeFilter: ["data-drawn"] });
+  moved.signal.onabort = () => drawn.disconnect();
 }
 
 function rewire(link, files) {
