@@ -9,6 +9,7 @@ import ctypes
 import json
 import os
 import shutil
+import stat
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -102,9 +103,9 @@ def replacing(out: Path, *, kind: str = "site", simulated: bool = False) -> Iter
         previous = read_manifest(out) or wanted
         _check_replaceable(out, previous, wanted)
         with _workspace(out) as folder:
-            own = previous.files & _contents(out, _folders_of(previous.files)).files
+            own = previous.files & _files(out, _folders_of(previous.files))
             yield Draft(folder, out, own)
-            written = replace(wanted, files=_contents(folder).files)
+            written = replace(wanted, files=_files(folder))
             _check_free(out, own, written.files)
             write_files(folder, {MANIFEST: written.as_json(), GITIGNORE: "*\n"})
             if not _swap_in(folder, out, own, len(written.files)):
@@ -130,39 +131,28 @@ def check_gitignore(folder: Path) -> None:
 
 def _check_free(out: Path, own: frozenset[str], names: frozenset[str]) -> None:
     folders = _folders_of(names)
-    there = _contents(out, folders)
-    taken = (there.files - own | there.folders | there.links) & names | (there.files | there.links) & folders
-    if taken:
-        raise OutputError(
-            f"{out / min(taken)} is in the way, and shvis-report did not write it. "
-            "Move it, or choose another folder."
-        )
-
-
-@dataclass(frozen=True)
-class _Contents:
-    files: frozenset[str]
-    folders: frozenset[str]
-    links: frozenset[str]
-
-
-def _contents(root: Path, within: frozenset[str] | None = None) -> _Contents:
-    """Relative names under root, looking inside the given subfolders only, or else inside all."""
-    entries = dict(_walk(root, within))
-    links = frozenset(name for name, entry in entries.items() if entry.is_symlink())
-    folders = frozenset(name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False))
-    return _Contents(frozenset(entries) - folders - links, folders, links)
+    for name, entry in _walk(out, folders):
+        is_folder = entry.is_dir(follow_symlinks=False)
+        if name not in own and (name in names or (name in folders and not is_folder)):
+            raise OutputError(
+                f"{out / name} is in the way, and shvis-report did not write it. "
+                "Move it, or choose another folder."
+            )
 
 
 def _walk(
     root: Path, within: frozenset[str] | None = None, prefix: str = ""
 ) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Each folder, and then what it holds. Symlinks are not followed."""
+    """What root holds, looking inside the given subfolders or else inside all, but through no symlink."""
     for entry in list(os.scandir(root / prefix)):
         name = prefix + entry.name
         yield name, entry
         if entry.is_dir(follow_symlinks=False) and (within is None or name in within):
             yield from _walk(root, within, name + "/")
+
+
+def _files(root: Path, within: frozenset[str] | None = None) -> frozenset[str]:
+    return frozenset(name for name, entry in _walk(root, within) if entry.is_file(follow_symlinks=False))
 
 
 def _folders_of(names: frozenset[str]) -> frozenset[str]:
@@ -205,47 +195,27 @@ def _clear(*workspaces: Path) -> None:
 def _swap_in(folder: Path, out: Path, own: frozenset[str], count: int) -> bool:
     """Exchange the draft and `out` in one step, if that can be done without disturbing anyone."""
     ours = own | _folders_of(own) | {MANIFEST, GITIGNORE}
+    theirs = frozenset(name for name, _ in _walk(out, ours) if name not in ours)
+    left_out = ours - _folders_of(theirs)
+    is_mostly_theirs = sum(not name.startswith(".") for name in theirs) > count  # as Downloads would be
+
+    def ignored(place: str, names: list[str]) -> list[str]:
+        return [name for name in names if Path(place, name).relative_to(out).as_posix() in left_out]
+
     try:
-        if folder.is_relative_to(out) or Path.cwd().is_relative_to(out):
+        if is_mostly_theirs or folder.is_relative_to(out) or Path.cwd().is_relative_to(out):
             return False
-        if not _link_foreign(out, folder, ours, count):
-            return False
+        if out.stat()[stat.ST_UID : stat.ST_GID + 1] != folder.stat()[stat.ST_UID : stat.ST_GID + 1]:
+            return False  # the folder would change hands, and a web server might lose its access
+        shutil.copytree(out, folder, symlinks=True, ignore=ignored, copy_function=os.link, dirs_exist_ok=True)
         _exchange(folder, out)
     except OSError:
         return False
     # `folder` is now the old site. Rescue what someone saved there in the last moments.
-    for name, entry in _walk(folder):
-        if name not in ours and not entry.is_dir(follow_symlinks=False):
-            path = out / name
-            if not os.path.lexists(path) or not os.path.samestat(path.lstat(), os.lstat(entry)):
-                path.parent.mkdir(parents=True, exist_ok=True)
-                Path(entry).replace(path)
-    return True
-
-
-def _link_foreign(out: Path, folder: Path, ours: frozenset[str], allowance: int) -> bool:
-    """Give the draft everything in `out` that is not ours, with the same owners and permissions."""
-    folders = [""]
-    for name, entry in _walk(out):
-        is_folder = entry.is_dir(follow_symlinks=False)
-        if is_folder:
-            folders.append(name)
-        if name in ours:
-            continue
-        allowance -= not name.startswith(".")
-        if allowance < 0:  # mostly someone else's folder, such as Downloads
-            return False
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        if is_folder:
-            (folder / name).mkdir(exist_ok=True)
-        else:
-            os.link(entry, folder / name, follow_symlinks=False)
-    for name in folders:
-        if (folder / name).exists():
-            old, new = (out / name).stat(), (folder / name).stat()
-            if (old.st_uid, old.st_gid) != (new.st_uid, new.st_gid):
-                os.chown(folder / name, old.st_uid, old.st_gid)
-            shutil.copystat(out / name, folder / name)
+    for name in _files(folder) - ours:
+        if not (out / name).exists() or not (out / name).samefile(folder / name):
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).replace(out / name)
     return True
 
 
