@@ -30,7 +30,7 @@ def browser():
 @pytest.fixture(scope="session")
 def demo_site(tmp_path_factory):
     site = tmp_path_factory.mktemp("demo") / "site"
-    run("demo", "--out", site)
+    run("demo", "--out", site, "--now", "2025-06-29T23:59")
     return site
 
 

@@ -5,6 +5,8 @@ import pytest
 
 from tests.sites import contents, run, write_home
 
+NOW = ("--now", "2024-03-20T07:00")
+
 
 def test_help_imports_no_heavy_library():
     command = [sys.executable, "-X", "importtime", "-m", "shvis_report", "build", "--help"]
@@ -21,9 +23,9 @@ def test_no_logs_is_explained(folder, command):
 
 def test_init_writes_settings_that_change_no_result(folder):
     log = write_home(folder / "home.csv", days=16)
-    run("build", log, "--out", "plain")
+    run("build", log, "--out", "plain", *NOW)
     run("init", log)
-    run("build")
+    run("build", *NOW)
     assert contents(folder / "site") == contents(folder / "plain")
     assert "exists already" in run("init", log, status=1)
 

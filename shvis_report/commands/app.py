@@ -2,25 +2,27 @@
 
 import atexit
 import gc
-import os
+import sys
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from shvis_report.commands import second_process, sharing
+from shvis_report.commands import sharing, workers
 from shvis_report.commands.options import ConfigFile, Logs, NowOption, Out, gather
 from shvis_report.errors import ShvisError
 
 
 def main() -> None:
     """The command, with the interpreter tuned for a run that is mostly imports."""
-    # Collecting among the libraries' million long-lived objects costs a sixth of a build.
-    gc.set_threshold(600_000, 20, 20)
+    workers.tune_interpreter()
     atexit.register(gc.freeze)
-    # The matrices are tiny, and idle BLAS threads spin on the core that the reader needs.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        # Redirected on Windows, they have a code page that lacks most names' letters.
+        if isinstance(stream, TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     app(prog_name="shvis-report")
 
 
@@ -32,7 +34,7 @@ class _Commands(TyperGroup):
             typer.secho(f"Error: {error}", fg="red", err=True)
             raise typer.Exit(1) from error
         finally:
-            second_process.stop()
+            workers.stop()
 
 
 app = typer.Typer(
@@ -47,7 +49,9 @@ app = typer.Typer(
 
 @app.command()
 def demo(out: Out = Path("site"), now: NowOption = None) -> None:
-    """Build a site from three simulated homes."""
+    """Build a site from simulated homes, which end at the present."""
+    workers.start()
+
     from tempfile import TemporaryDirectory
 
     from shvis_report.demo.homes import write_demo
@@ -93,6 +97,7 @@ def serve(
     logs: Logs = None,
     config: ConfigFile = None,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 8000,
+    now: NowOption = None,
 ) -> None:
     """Preview on this machine, rebuilding on every change."""
     from contextlib import suppress
@@ -100,9 +105,50 @@ def serve(
     from shvis_report.commands.preview import Preview
     from shvis_report.commands.server import PreviewServer
 
-    with PreviewServer(Preview(logs or [], config), port) as server, suppress(KeyboardInterrupt):
+    with PreviewServer(Preview(logs or [], config, now), port) as server, suppress(KeyboardInterrupt):
         typer.echo(f"Open {server.url} (Ctrl+C stops it).")
         server.serve_forever()
+
+
+@app.command()
+def nightly(
+    config: ConfigFile = None,
+    now: NowOption = None,
+    only_new: Annotated[
+        bool, typer.Option("--only-new", help="Mail only when something new needs attention.")
+    ] = False,
+) -> None:
+    """Pull, build, email and publish, as far as each is configured.
+
+    It writes site/, archive/ and published/ in the working folder, as those commands do.
+    """
+    workers.start()
+
+    from shvis_report.commands import terminal
+    from shvis_report.commands.nightly import nightly
+    from shvis_report.config import load_config
+    from shvis_report.model.time import Now
+
+    terminal.finish(nightly(load_config(config), Now(now), only_new))
+
+
+@app.command()
+def note(
+    resident: Annotated[str, typer.Argument(metavar="ID", help="The resident.")],
+    date: Annotated[str, typer.Argument(metavar="DATE", help="YYYY-MM-DD, today or yesterday.")],
+    text: Annotated[str, typer.Argument(metavar="TEXT")],
+    by: Annotated[str, typer.Option(metavar="NAME", help="Who wrote it.")] = "",
+    explained: Annotated[
+        bool, typer.Option("--explained", help="That day, and what stands on it, stops asking for attention.")
+    ] = False,
+    config: ConfigFile = None,
+    now: NowOption = None,
+) -> None:
+    """Add a dated note about a resident."""
+    from shvis_report.commands import noting
+    from shvis_report.model.time import Now
+
+    typer.echo(noting.note(resident, date, text, by, explained, config, Now(now)))
 
 
 for command in (sharing.export, sharing.email, sharing.publish):

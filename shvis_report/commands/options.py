@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from shvis_report.commands import workers
+
 if TYPE_CHECKING:
     from shvis_report.commands.run import Inputs
 
@@ -27,6 +29,8 @@ NowOption = Annotated[
 
 
 def gather(logs: list[Path] | None, config_file: Path | None, now: datetime | None) -> "Inputs":
+    workers.start()
+
     from shvis_report.commands.run import Inputs
     from shvis_report.config import load_config
     from shvis_report.model.time import Now

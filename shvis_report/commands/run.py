@@ -1,13 +1,19 @@
 """Runs jobs over every resident, analysing each once."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import TypeVar
+import os
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
 
-from shvis_report.commands import terminal
+from shvis_report.commands import terminal, workers
 from shvis_report.commands.pipeline import recordings_of, report_on
 from shvis_report.delivery.job import Job
-from shvis_report.errors import ConfigError, LogError
+from shvis_report.errors import ConfigError, LogError, ShvisError
+from shvis_report.model.ids import claim
+from shvis_report.model.recording import LogAccount, Recording
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
 from shvis_report.model.time import Now
@@ -16,6 +22,10 @@ from shvis_report.reading.sources import Source
 
 Made = TypeVar("Made")
 Result = TypeVar("Result")
+Make = Callable[[Report], Any]
+
+# Each worker imports the libraries anew, which a few residents do not repay.
+_FEWEST_FOR_WORKERS = 6
 
 
 @dataclass(frozen=True)
@@ -24,23 +34,105 @@ class Inputs:
     config: Config
     now: Now
     strict: bool = False
+    # On an unattended run, a fault of ours in one home or one step must not silence the others.
+    unattended: bool = False
+
+
+@dataclass(frozen=True)
+class Analysed:
+    """What is kept of one resident, whose report is let go so that memory does not grow."""
+
+    id: str
+    source: str
+    accounts: tuple[LogAccount, ...]
+    labels: frozenset[str]
+    made: tuple[Any, ...]  # by job; the error where that job failed
+
+
+@dataclass(frozen=True)
+class Results:
+    analysed: list[Analysed] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+
+    def finish(self, job: Job[Any, Result], position: int = 0) -> Result:
+        made = [each.made[position] for each in self.analysed]
+        for failure in (each for each in made if isinstance(each, ShvisError | OSError)):
+            raise failure
+        return job.finish(made, self.unread)
 
 
 def run(inputs: Inputs, job: Job[Made, Result]) -> Result:
-    made, unread = [], []
-    for report in score_each(inputs):
-        if isinstance(report, Unread):
-            unread.append(report)
-        else:
-            made.append(job.make(report))
-    return job.finish(made, unread)
+    return analyse_all(inputs, [job.make]).finish(job)
 
 
-def score_each(inputs: Inputs) -> Iterator[Report | Unread]:
-    for source in terminal.tracked(inputs.sources, len(inputs.sources)):
+def analyse_all(inputs: Inputs, makes: Sequence[Make]) -> Results:
+    """Report on every resident, and hand each report to every `make`. A failed log stops no other."""
+    task = _Task(inputs.config, inputs.now, inputs.strict, inputs.unattended, tuple(makes))
+    is_many = len(inputs.sources) >= _FEWEST_FOR_WORKERS
+    outcomes = (workers.each if is_many else map)(task.source, inputs.sources)
+    results, ids = Results(), set[str]()
+    for people in terminal.tracked(outcomes, len(inputs.sources)):
+        for person in people:
+            claim(person.id, ids)
+            if isinstance(person, Unread):
+                results.unread.append(person)
+            else:
+                results.analysed.append(person)
+    return results
+
+
+def unread(person: Source | Recording, source: Source, error: Exception, config: Config, now: Now) -> Unread:
+    settings = config.settings_for(person.id, source.id)
+    cause = shown = explained(error)
+    for file in source.files:  # a folder's name can identify a person or a machine
+        shown = shown.replace(str(file), file.name).replace(f"{file.absolute().parent}{os.sep}", "")
+    return Unread(person.id, settings.name or person.name, cause, now.on_clock(settings.timezone), shown)
+
+
+def explained(error: Exception) -> str:
+    """Our own message or, for a fault in the program, where it is. Its text could quote the log."""
+    if isinstance(error, ShvisError):
+        return str(error)
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return f"A fault in shvis-report: {type(error).__name__} at {Path(place.filename).name}:{place.lineno}."
+
+
+@dataclass(frozen=True)
+class _Task:
+    """All that a worker needs."""
+
+    config: Config
+    now: Now
+    strict: bool
+    unattended: bool
+    makes: tuple[Make, ...]
+
+    def source(self, source: Source) -> list[Analysed | Unread]:
         try:
-            for recording in recordings_of(source, inputs.config, inputs.now, inputs.strict):
-                yield report_on(recording, inputs.config)
-        except (LogError, ConfigError) as error:
-            as_of = inputs.now.on_clock(inputs.config.settings_for(source.id).timezone)
-            yield Unread(source.id, source.name, str(error), as_of, str(error))
+            recordings = recordings_of(source, self.config, self.now, self.strict)
+        except Exception as error:
+            return [self._failed(source, source, error)]
+        is_many = len(recordings) >= _FEWEST_FOR_WORKERS
+        return list((workers.each if is_many else map)(partial(self._person, source), recordings))
+
+    def _person(self, source: Source, recording: Recording) -> Analysed | Unread:
+        try:
+            report = report_on(recording, self.config)
+        except Exception as error:
+            return self._failed(recording, source, error)
+        labels = frozenset(report.recording.labels)
+        return Analysed(recording.id, source.id, recording.accounts, labels, tuple(self._made(report)))
+
+    def _failed(self, person: Source | Recording, source: Source, error: Exception) -> Unread:
+        if not (self.unattended or isinstance(error, LogError | ConfigError)):
+            raise error
+        return unread(person, source, error, self.config, self.now)
+
+    def _made(self, report: Report) -> Iterator[Any]:
+        for make in self.makes:
+            try:
+                yield make(report)
+            except Exception as error:
+                if not self.unattended:
+                    raise
+                yield error if isinstance(error, OSError) else ShvisError(explained(error))

@@ -1,21 +1,22 @@
 """HTTP for the preview, on loopback only, and the watcher that keeps it fresh."""
 
 import json
-import mimetypes
 import threading
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urlsplit
 
-import watchfiles
 from pydantic import ValidationError
 
-from shvis_report.commands.preview import Preview
+from shvis_report.commands.preview import NewNote, Preview
 from shvis_report.delivery.classification import Classification
 from shvis_report.errors import OutputError, ShvisError
 
 LOOPBACK = "127.0.0.1"
 _LARGEST_REQUEST = 1_000_000
+_POLL_SECONDS = 0.5
+# Not from `mimetypes`, which on Windows asks the registry and can call a script plain text.
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "csv": "text/csv"}
 
 
 class PreviewServer(ThreadingHTTPServer):
@@ -38,17 +39,9 @@ class PreviewServer(ThreadingHTTPServer):
         super().server_close()
 
     def _watch(self) -> None:
-        """Folders are watched, since editors and loggers replace files as well as append to them."""
-        while not self._closed.is_set():
-            folders = self.preview.folders
-            changes = watchfiles.watch(
-                *folders, recursive=False, stop_event=self._closed, yield_on_timeout=True, rust_timeout=1000
-            )
-            for turn, changed in enumerate(changes):
-                if changed or not turn:  # the first turn covers changes made before watching began
-                    self.preview.refresh()
-                if self.preview.folders != folders:
-                    break
+        """By looking, since a watch is lost when its folder is replaced, and sees nothing on a share."""
+        while not self._closed.wait(_POLL_SECONDS):
+            self.preview.refresh()
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -67,7 +60,10 @@ class _Handler(BaseHTTPRequestHandler):
             self._answer(HTTPStatus.OK, state, "application/json")
         elif (text := preview.files.get(path)) is not None:
             self._answer(
-                HTTPStatus.OK, text, mimetypes.guess_type(path)[0] or "text/plain", path.startswith("assets/")
+                HTTPStatus.OK,
+                text,
+                _TYPES.get(path.rpartition(".")[2], "text/plain"),
+                path.startswith("assets/"),
             )
         else:
             self._answer(HTTPStatus.NOT_FOUND, "There is no such page.")
@@ -76,14 +72,19 @@ class _Handler(BaseHTTPRequestHandler):
         host, length = self.headers["Host"], self.headers.get("Content-Length", "")
         if host not in self.server.hosts or self.headers["Origin"] != f"http://{host}":
             self._answer(HTTPStatus.FORBIDDEN, "Changes are accepted only from the preview's own pages.")
-        elif self.path != "/_apply" or not length.isdecimal() or int(length) > _LARGEST_REQUEST:
+        elif (
+            self.path not in ("/_apply", "/_note") or not length.isdecimal() or int(length) > _LARGEST_REQUEST
+        ):
             self._answer(HTTPStatus.BAD_REQUEST, "That is not a change that the preview accepts.")
         else:
-            self._apply(self.rfile.read(int(length)))
+            self._change(self.rfile.read(int(length)))
 
-    def _apply(self, body: bytes) -> None:
+    def _change(self, body: bytes) -> None:
         try:
-            self.server.preview.apply(Classification.model_validate_json(body))
+            if self.path == "/_note":
+                self.server.preview.note(NewNote.model_validate_json(body))
+            else:
+                self.server.preview.apply(Classification.model_validate_json(body))
         except ValidationError as error:
             self._answer(HTTPStatus.BAD_REQUEST, f"Not saved: {error.errors()[0]['msg']}.")
         except ShvisError as error:

@@ -133,4 +133,7 @@ def _toml(value: Sequence[str]) -> str:
 
 
 def _relative(path: Path, folder: Path) -> str:
-    return Path(os.path.relpath(path.parent.resolve() / path.name, folder.resolve())).as_posix()
+    whole = path.parent.resolve() / path.name
+    # Windows has no way from one drive to another.
+    is_reachable = whole.anchor == folder.resolve().anchor
+    return (Path(os.path.relpath(whole, folder.resolve())) if is_reachable else whole).as_posix()

@@ -27,7 +27,7 @@ def building(config: Config, out: Path) -> Iterator[Job[Card, list[Card]]]:
 def index_cards(built: Sequence[Card], unread: Sequence[Unread], earlier: Sequence[Card]) -> list[Card]:
     """A card for every resident, built or not. With nothing to show at all, the build fails."""
     cards = [*built, *(card for each in unread for card in cards_after_failure(each, earlier))]
-    if not any(card.week for card in cards):
+    if not any(card.has_pages for card in cards):
         raise LogError("\n".join(each.cause for each in unread))
     return cards
 

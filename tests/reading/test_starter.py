@@ -2,11 +2,12 @@ import re
 
 import pytest
 
-from shvis_report.commands.pipeline import score_source
+from shvis_report.commands.pipeline import recordings_of, report_on
 from shvis_report.commands.starter import write_starter
 from shvis_report.config import load_config, parse_config
 from shvis_report.errors import ConfigError, LogError
 from shvis_report.model.settings import Config
+from shvis_report.model.time import Now
 from shvis_report.reading.sources import find_sources
 from tests.reading.logs import routine, table
 
@@ -29,8 +30,8 @@ def test_the_file_changes_no_result(log, config_path):
     write_starter([log], config_path)
     assert 'logs = ["../logs/Mrs Müller [1].csv"]' in config_path.read_text()
     config = load_config(config_path)
-    (before,) = score_source(*find_sources([log], Config()), Config())
-    (after,) = score_source(*find_sources([], config), config)
+    before = report_on(*recordings_of(*find_sources([log], Config()), Config(), Now()), Config())
+    after = report_on(*recordings_of(*find_sources([], config), config, Now()), config)
     assert (after.recording.id, after.name) == (before.recording.id, before.name)
     assert after.days.equals(before.days) and after.activities.equals(before.activities)
 

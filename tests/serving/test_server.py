@@ -56,6 +56,31 @@ def test_it_rebuilds_when_a_log_or_the_config_changes(server, folder):
     eventually(lambda: "Orchard" in ask(server, "/residents/home/")[1])
 
 
+def test_it_goes_on_watching_a_folder_that_was_replaced(folder):
+    for name, days in (("logs", 5), ("newer", 6)):
+        (folder / name).mkdir()
+        write_home(folder / name / "home.csv", days=days)
+    with serving(folder / "logs") as server:
+        (folder / "logs").rename(folder / "older")
+        (folder / "newer").rename(folder / "logs")
+        eventually(lambda: ask(server, "/residents/home/days/2024-03-09.html")[0] == 200)
+        write_home(folder / "logs/home.csv", days=7)
+        eventually(lambda: ask(server, "/residents/home/days/2024-03-10.html")[0] == 200)
+
+
+def test_a_note_is_added_through_the_form(server, folder, browser):
+    page = browser.new_page()
+    page.goto(f"{server.url}residents/home/days/2024-03-06.html")
+    page.get_by_text("Add a note").click()
+    page.get_by_label("Your name").fill("Day staff")
+    page.locator("textarea[name=text]").fill("Out with <i>family</i>.")
+    page.get_by_role("button", name="Save note").click()
+    page.get_by_text("Note saved.").wait_for()
+    assert "Out with <i>family</i>." in page.inner_text("main")
+    assert len(list((folder / "notes/home").glob("2024-03-06_*.json"))) == 1
+    page.close()
+
+
 @pytest.mark.parametrize(
     "saved",
     [

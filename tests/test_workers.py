@@ -9,15 +9,17 @@ from pathlib import Path
 
 import pytest
 
+from shvis_report.papers.fit import warm_up
 from tests.sites import contents, run, write_home
 
 pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or os.cpu_count() == 1, reason="needs /proc and two cores"
 )
+NOW = ("--now", "2024-04-03T07:00")
 
 
 def command(*words):
-    words = [sys.executable, "-m", "shvis_report", *map(str, words)]
+    words = [sys.executable, "-m", "shvis_report", *map(str, words), *NOW]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     return subprocess.Popen(words, text=True, start_new_session=True, **pipes)
 
@@ -39,9 +41,8 @@ def worker_of(process):
 
 @pytest.fixture
 def built(folder):
-    import shvis_report.judging.analyse  # noqa: F401
-
-    run("build", write_home(folder / "home.csv"))
+    warm_up()
+    run("build", write_home(folder / "home.csv"), *NOW)
     return contents(folder / "site")
 
 
@@ -55,7 +56,7 @@ def test_two_processes_write_the_same_site_as_one(folder, built):
 def test_a_killed_worker_is_a_clear_error_and_loses_nothing(folder, built):
     build = command("build", "home.csv")
     os.kill(worker_of(build), signal.SIGKILL)
-    assert output_of(build) == "Error: The scoring process was stopped, perhaps for lack of memory.\n"
+    assert output_of(build) == "Error: A worker process was stopped, perhaps for lack of memory.\n"
     assert (build.returncode, contents(folder / "site")) == (1, built)
 
 
@@ -70,3 +71,13 @@ def test_the_worker_ends_with_a_killed_command(folder, built):
 def test_an_early_error_is_the_only_output(folder):
     (line,) = output_of(command("build")).splitlines()
     assert "No logs" in line
+
+
+def test_many_residents_give_the_same_site_on_every_core_as_on_one(folder):
+    warm_up()
+    logs = [write_home(folder / f"home-{number}.csv", days=12, seed=number) for number in range(7)]
+    logs[3].write_text("")
+    run("build", *logs, *NOW, status=1)
+    build = command("build", *logs, "--out", "other")
+    assert output_of(build).count("Error") == 1
+    assert (build.returncode, contents(folder / "other")) == (1, contents(folder / "site"))
