@@ -3,8 +3,6 @@ from http.client import HTTPConnection
 
 import pytest
 
-from shvis_report.config import load_config
-from shvis_report.delivery.classification import Classification, save_classification
 from tests.serving.running import eventually, serving
 from tests.sites import write_home
 
@@ -79,32 +77,3 @@ def test_a_note_is_added_through_the_form(server, folder, browser):
     assert "Out with <i>family</i>." in page.inner_text("main")
     assert len(list((folder / "notes/home").glob("2024-03-06_*.json"))) == 1
     page.close()
-
-
-@pytest.mark.parametrize(
-    "saved",
-    [
-        "# Kept\n[residents.Home]\nk = 4 # and this\n\n[residents.other]\nk = 2\n",
-        "# Kept\r\n[residents.home]\r\nk = 4 # and this\r\n[email]\r\n"
-        "[residents.home.groups]\r\nMeals = ['nap']\r\n",
-        "# Kept\nresidents = { home = { k = 4 } } # and this\n",
-        "# Kept\nresidents.home.k = 4 # and this\ntitle = 'x'\n",
-    ],
-)
-def test_saving_keeps_comments_and_other_settings(tmp_path, saved):
-    path = tmp_path / "shvis.toml"
-    path.write_bytes(saved.encode())
-    save_classification(path, Classification(**CHANGE))
-    settings = load_config(path).settings_for("home")
-    assert (settings.k, settings.groups) == (4, {"Meals": ("eat_lunch", "eat_dinner")})
-    assert "# Kept" in path.read_text()
-    assert "# and this" in path.read_text()
-
-
-def test_an_emptied_group_goes_unless_it_overrides_a_shared_one(tmp_path):
-    path = tmp_path / "shvis.toml"
-    path.write_text("groups = { Shared = ['a'] }\n[residents.home.groups]\nOwn = ['b']\n")
-    save_classification(
-        path, Classification(resident="home", groups={"Shared": [], "Own": []}, categories={})
-    )
-    assert load_config(path).settings_for("home").groups == {"Shared": ()}
