@@ -15,14 +15,12 @@ class Card(BaseModel):
     source: str  # the id of the logs that it came from, which may hold several people
     name: str
     assessment: Assessment
+    team: str | None = None
+    phone: str | None = None
     has_pages: bool = True
     days_read: int = 0
     days_unusual: int = 0
     problem: str | None = None  # why the pages are out of date or missing
-
-    @property
-    def week(self) -> bool:
-        return self.has_pages
 
 
 def write_cards(cards: list[Card]) -> str:
@@ -44,7 +42,7 @@ def cards_after_failure(unread: Unread, earlier: Sequence[Card]) -> list[Card]:
             update=failed | {"assessment": assess_unread(card.id, card.name, unread.as_of, card.assessment)}
         )
         for card in earlier
-        if card.source == unread.id
+        if unread.id in (card.source, card.id)
     ]
     return cards or [
         Card(
@@ -65,6 +63,8 @@ def card_for(report: Report) -> Card:
         source=report.recording.home or report.recording.id,
         name=report.name,
         assessment=report.assessment,
+        team=report.settings.team,
+        phone=report.settings.phone,
         days_read=int((statuses != "no_data").sum()),
         days_unusual=int((statuses == "unusual").sum()),
     )

@@ -1,4 +1,4 @@
-"""Each day's table of what was recorded against what is usual."""
+"""Each day's figures for each activity, beside what is usual."""
 
 import math
 from collections import defaultdict
@@ -13,9 +13,10 @@ _UNKNOWN = "–"
 
 
 class Row(NamedTuple):
-    name: str
-    colour: str
+    estimated: bool
     mentioned: bool  # by one of the day's findings
+    is_missing: bool  # a habit, with none recorded on a day that would have shown it
+    in_brief: str
     times: str
     usual_times: str
     spent: str
@@ -24,18 +25,14 @@ class Row(NamedTuple):
     usual_start: str
 
 
-def comparisons(report: Report, palette: Palette) -> dict[date, list[Row]]:
-    """Rows for the activities that happened, that nearly always do, or that a finding mentions."""
+def comparisons(report: Report, palette: Palette) -> dict[date, dict[int, Row]]:
+    """By date and place in the palette: what happened, nearly always does, or is in a finding."""
     daily = report.daily
     daily = daily.assign(a=daily["activity"].map(palette.position).astype(int)).sort_values(["date", "a"])
-    # True where a finding is about that activity alone, and not about its whole family.
-    mentioned: dict[tuple[date, str], bool] = {}
-    for day, findings in report.findings.items():
-        for finding in sorted(findings, key=lambda each: -len(each.activities)):
-            mentioned |= {(day, activity): len(finding.activities) == 1 for activity in finding.activities}
+    mentioned, estimated = _mentions(report), _estimated(report)
     columns = ("a", "closed", "count", "count_low", "count_high", "minutes", "minutes_low", "minutes_high")
     values = (daily[column].tolist() for column in (*columns, "start", "usual_start"))
-    tables = defaultdict(list)
+    tables: dict[date, dict[int, Row]] = defaultdict(dict)
     for day, a, closed, count, fewest, most, minutes, least, longest, start, usual_start in zip(
         daily["date"].dt.date, *values, strict=True
     ):
@@ -44,20 +41,38 @@ def comparisons(report: Report, palette: Palette) -> dict[date, list[Row]]:
         stood_out = alone is not None and (alone or differs)
         if not (seen or fewest > 0 or stood_out):
             continue
-        tables[day].append(
-            Row(
-                name=palette.names[a],
-                colour=palette.colours[a],
-                mentioned=stood_out,
-                times=f"{count:.0f}{'' if closed else '+'}" if seen or closed else _UNKNOWN,
-                usual_times=_between(f"{fewest:.0f}", f"{most:.0f}") if not math.isnan(most) else "",
-                spent=duration(minutes) if seen else _UNKNOWN,
-                usual_spent=_time_between(least, longest) if longest > 0 else "",
-                start=_UNKNOWN if math.isnan(start) else clock(start),
-                usual_start="" if math.isnan(usual_start) else clock(usual_start),
-            )
+        absent = count == 0 and (closed or stood_out)
+        times = f"{count:.0f}{'' if closed or absent else '+'}" if seen or absent else _UNKNOWN
+        spent = duration(minutes) if seen else _UNKNOWN
+        unseen = "Not recorded" if absent else "Not measured" if math.isnan(count) else "Not known"
+        tables[day][a] = Row(
+            estimated=palette.keys[a] in estimated,
+            mentioned=stood_out,
+            is_missing=absent,
+            in_brief=f"{'Once' if times == '1' else times + ' times'}, {spent}" if seen else unseen,
+            times=times,
+            usual_times=_between(f"{fewest:.0f}", f"{most:.0f}") if not math.isnan(most) else "",
+            spent=spent,
+            usual_spent=_time_between(least, longest) if longest > 0 else "",
+            start=_UNKNOWN if math.isnan(start) else clock(start),
+            usual_start="" if math.isnan(usual_start) else clock(usual_start),
         )
     return tables
+
+
+def _mentions(report: Report) -> dict[tuple[date, str], bool]:
+    """True where a finding is about that activity alone, and not about its whole family."""
+    mentioned = {}
+    for day, findings in report.findings.items():
+        for finding in sorted(findings, key=lambda each: -len(each.activities)):
+            mentioned |= {(day, activity): len(finding.activities) == 1 for activity in finding.activities}
+    return mentioned
+
+
+def _estimated(report: Report) -> set[str]:
+    intervals = report.recording.intervals
+    derived = set(intervals.loc[intervals["source"] == "derived", "activity"])
+    return {str(key) for key, members in report.activities["members"].items() if derived & {key, *members}}
 
 
 def _between(low: str, high: str, dash: str = "–") -> str:

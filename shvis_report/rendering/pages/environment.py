@@ -1,6 +1,7 @@
 """The one Jinja environment, for pages and email alike."""
 
 import json
+import re
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -42,6 +43,12 @@ def compact_json(value: object, sort_keys: bool = False) -> str:
     return json.dumps(value, separators=(",", ":"), allow_nan=False, sort_keys=sort_keys)
 
 
+def dialled(phone: str) -> str:
+    """What a tel: link dials: the first number in the text, without the (0) of +44 (0)20."""
+    number = re.search(r"\+?\(?\d[\d\s().-]{2,}", re.sub(r"(\+\d+)\s*\(0\)", r"\1", phone))
+    return re.sub(r"[^\d+]", "", number[0]) if number else ""
+
+
 @cache
 def _environment(user_folder: Path | None, _listing: frozenset[Path]) -> jinja2.Environment:
     """The user's templates come first, and can extend ours as "default/NAME"."""
@@ -54,7 +61,7 @@ def _environment(user_folder: Path | None, _listing: frozenset[Path]) -> jinja2.
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    made.filters |= {function.__name__: function for function in _FILTERS}
+    made.filters |= {function.__name__: function for function in (*_FILTERS, dialled)}
     made.globals |= {"version": VERSION, "status_names": STATUS_NAMES, "attention_names": ATTENTION_NAMES}
     made.policies |= {"json.dumps_function": compact_json, "json.dumps_kwargs": {}}
     return made

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -17,6 +18,8 @@ from shvis_report.rendering.pages.environment import environment
 
 # A folder of files; the same behind `serve`, which pages may call; or all in one file.
 Medium = Literal["folder", "served", "single"]
+# Renders one of a resident's pages from a template's name and its variables.
+Page = Callable[..., str]
 
 
 @dataclass(frozen=True)

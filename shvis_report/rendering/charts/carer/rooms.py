@@ -1,0 +1,76 @@
+"""Each day as a strip per room, straight from the sensors, with the doors marked."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from markupsafe import Markup
+
+from shvis_report.model.report import Report
+from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, bars, minutes_after, runs_of
+
+SLOT = 5  # minutes: about a pixel on a phone
+_MOST_STRIPS = 16
+_OPENED = ("outside door", "fridge")
+
+
+class Strip(NamedTuple):
+    name: str
+    is_door: bool
+    track: Markup
+
+
+class RoomStrips:
+    """Days are known by their position in the record."""
+
+    def __init__(self, report: Report, hours: Clock) -> None:
+        self._hours = hours
+        self._strips: list[tuple[bool, str]] = []
+        self._stretches: dict[tuple[int, int], list[Stretch]] = defaultdict(list)
+        self.left_out = 0
+        presence, sensors = report.recording.presence, report.recording.sensors
+        if presence is not None and sensors is not None and len(presence.moves):
+            self._lay_out(presence.moves, sensors, report.days.index)
+
+    def on(self, day: int) -> list[Strip]:
+        """Every strip, so that an empty room shows as empty; none if no sensor fired at all."""
+        stretches = [self._stretches.get((day, strip), []) for strip in range(len(self._strips))]
+        if not any(stretches):
+            return []
+        return [
+            Strip(name, is_door, self._hours.track(_doors(found) if is_door else bars(found, "bar moved")))
+            for (is_door, name), found in zip(self._strips, stretches, strict=True)
+        ]
+
+    def _lay_out(self, moves: pd.DataFrame, sensors: pd.DataFrame, dates: pd.Index) -> None:
+        table = sensors.reindex(moves["sensor"].cat.categories).fillna("")
+        strips = [
+            (True, name or sensor) if kind in _OPENED else (False, room or name or sensor)
+            for sensor, name, room, kind in table[["name", "room", "kind"]].itertuples()
+        ]
+        codes = moves["sensor"].cat.codes.to_numpy()
+        fired: dict[tuple[bool, str], int] = defaultdict(int)
+        for strip, count in zip(strips, np.bincount(codes, minlength=len(strips)), strict=True):
+            fired[strip] += count
+        busiest = sorted(
+            (strip for strip in fired if fired[strip]), key=lambda one: (not one[0], -fired[one])
+        )
+        self._strips, self.left_out = sorted(busiest[:_MOST_STRIPS]), len(busiest[_MOST_STRIPS:])
+
+        # The last row takes the sensors that are left out.
+        rows = np.array([self._strips.index(one) if one in self._strips else -1 for one in strips])
+        slots = (minutes_after(dates[0], moves["time"]) - self._hours.opens).clip(0) / SLOT
+        moved = np.zeros((len(self._strips) + 1, int(slots.max()) + 1), bool)
+        moved[rows[codes], slots.astype(int)] = True
+        row, first, after = runs_of(moved[:-1])
+        start, end = (edge * float(SLOT) + self._hours.opens for edge in (first, after))
+        strip_of = row.tolist()
+        for day, run, stretch in self._hours.cut(start, end, len(dates)):
+            self._stretches[day, strip_of[run]].append(stretch)
+
+
+def _doors(opened: list[Stretch]) -> str:
+    """A dot for each slot."""
+    dots = "".join([f"M{at} 5h0.1" for start, end in opened for at in range(start, end, SLOT)])
+    return f'<path class="door" d="{dots}"/>'

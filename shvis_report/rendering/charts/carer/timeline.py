@@ -1,0 +1,102 @@
+"""Each day's timeline: a lane for each activity, over its usual hours."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+from markupsafe import Markup
+
+from shvis_report.model.report import Report
+from shvis_report.model.time import DAY
+from shvis_report.model.wording import WEEKDAYS, clock
+from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, band, bars, minutes_after
+from shvis_report.rendering.charts.carer.usual_hours import usual_hours
+from shvis_report.rendering.charts.palette import Palette
+
+_CLOCK = [clock(minute) for minute in range(DAY)]
+
+
+class Lane(NamedTuple):
+    activity: int  # its position in the palette
+    track: Markup
+    times: str  # of the bars that count towards this day
+    other_times: str  # of those that count towards the day before or after
+
+
+class Timelines:
+    """Days are known by their position in the record."""
+
+    def __init__(self, report: Report, palette: Palette) -> None:
+        self.clock = Clock.of(report.hours.night_opens, report.hours.closes)
+        self._report, self._colours = report, palette.colours
+        self._midnight = report.days.index[0]
+        days, rows = len(report.days), report.occurrences
+        activity = rows["activity"].map(palette.position).to_numpy(int)
+        start, end, dated = (minutes_after(self._midnight, rows[name]) for name in ("start", "end", "date"))
+        self._usual = usual_hours(activity, start, end, report.days["whole"].to_numpy(bool), self.clock)
+        # By day and activity: the day's own stretches, and its neighbours'.
+        self._drawn: list[dict[int, tuple[list[Stretch], list[Stretch]]]]
+        self._drawn = [defaultdict(lambda: ([], [])) for _ in range(days)]
+        activities, counted_on = activity.tolist(), (dated // DAY).tolist()
+        for day, row, stretch in self.clock.cut(start, end, days):
+            self._drawn[day][activities[row]][counted_on[row] != day].append(stretch)
+        self._unrecorded = self._by_day(_unrecorded(report))
+        self._labels = [
+            self.clock.labels({0: WEEKDAYS[weekday][:3], DAY: WEEKDAYS[(weekday + 1) % 7][:3]})
+            for weekday in range(7)
+        ]
+
+    def labels(self, day: int) -> Markup:
+        return self._labels[(self._midnight.weekday() + day) % 7]
+
+    def backdrop(self, day: int) -> Markup:
+        night = band([(self.clock.opens, round(self._report.hours.opens))], "night-before")
+        return self.clock.backdrop(night + band(self._unrecorded[day], "unrecorded"))
+
+    def has_gaps(self, day: int) -> bool:
+        return bool(self._unrecorded[day])
+
+    def lanes(self, day: int, listed: Iterable[int], missing: Collection[int]) -> list[Lane]:
+        """For all that happened in the day's hours, and for the `listed` activities in any case."""
+        lanes = []
+        for activity in sorted({*self._drawn[day], *listed}):
+            own, others = self._drawn[day].get(activity, ([], []))
+            usual, colour = self._usual.get((day, activity), []), self._colours[activity]
+            paths = band(usual, "usual-hours") + bars(others, "bar other", colour) + bars(own, "bar", colour)
+            if activity in missing:
+                paths += bars(self._expected(usual), "lacking", top=1, height=8)
+            lanes.append(Lane(activity, self.clock.track(paths), _times(own), _times(others)))
+        return lanes
+
+    def _expected(self, usual: list[Stretch]) -> list[Stretch]:
+        """Its usual hours within the day itself or, where it keeps to none, the whole day."""
+        opens = round(self._report.hours.opens)
+        return [stretch for stretch in usual if stretch[1] > opens] or [(opens, self.clock.closes)]
+
+    def _by_day(self, spans: list[tuple[datetime, datetime]]) -> dict[int, list[Stretch]]:
+        start, end = minutes_after(self._midnight, spans).reshape(-1, 2).T
+        found = defaultdict(list)
+        for day, _, stretch in self.clock.cut(start, end, len(self._report.days)):
+            found[day].append(stretch)
+        return found
+
+
+def _unrecorded(report: Report) -> list[tuple[datetime, datetime]]:
+    """Before the record, its gaps, and after the system was last heard."""
+    recording = report.recording
+    begins = report.intervals["start"].min()
+    if recording.presence and len(recording.presence.moves):
+        begins = np.fmin(np.datetime64(begins), recording.presence.moves["time"].to_numpy()[0])
+    ends = max(report.last_recorded, recording.heard_until or report.last_recorded)
+    return [(datetime(1900, 1, 1), begins), *report.gaps, (ends, datetime(2200, 1, 1))]
+
+
+def _times(stretches: list[Stretch]) -> str:
+    return ", ".join(
+        [
+            f"{_CLOCK[start % DAY]}–{_CLOCK[end % DAY]}" if end > start else _CLOCK[start % DAY]
+            for start, end in stretches
+        ]
+    )

@@ -1,0 +1,72 @@
+"""The trends page, and each month's review."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from shvis_report.judging.review import Review, months_of, review_of
+from shvis_report.judging.summary import last_day
+from shvis_report.judging.trends import trends_of
+from shvis_report.model.report import Report
+from shvis_report.rendering.charts.carer.by_date import series_chart
+from shvis_report.rendering.charts.carer.nights import nights_picture
+from shvis_report.rendering.pages import calendar
+from shvis_report.rendering.pages.frame import Page
+
+TREND_DAYS = 365
+SENTENCES_A_DAY = 2
+# What two A4 sheets leave for a review's lists, after its calendar and measures.
+_LINES_ON_PAPER = 58
+_LETTERS_A_LINE = 84
+
+
+def trends_page(report: Report, page: Page) -> str:
+    dates = pd.DatetimeIndex(report.days[: pd.Timestamp(last_day(report))].index[-TREND_DAYS:])
+    return page(
+        "trends.html",
+        assessment=report.assessment,
+        dates=dates,
+        trends=[(trend, series_chart(trend.series, dates)) for trend in trends_of(report)],
+        nights=nights_picture(report),
+    )
+
+
+def review_pages(report: Report, page: Page) -> dict[str, str]:
+    reviews = [review_of(report, month) for month in months_of(report)]
+    pages = {"reviews/index.html": page("reviews.html", home="../", reviews=reviews)}
+    for number, review in enumerate(reviews):
+        pages[f"reviews/{review.month:%Y-%m}.html"] = page(
+            "review.html",
+            home="../",
+            review=review,
+            month=calendar.months_of(review.summary.days)[0],
+            previous=reviews[number - 1] if number else None,
+            next=reviews[number + 1] if number + 1 < len(reviews) else None,
+            most=how_many_fit(_texts_of(review)),
+            sentences_a_day=SENTENCES_A_DAY,
+        )
+    return pages
+
+
+def _texts_of(review: Review) -> dict[str, list[Sequence[str]]]:
+    """The paragraphs of each entry, in each of the review's lists."""
+    summary = review.summary
+    return {
+        "days": [day.headlines[:SENTENCES_A_DAY] for day in summary.worth_telling if day.stands_out],
+        "matters": [[matter.sentence] for matter in summary.matters],
+        "changes": [[change.sentence] for change in review.changes],
+        "notes": [[*note.text.splitlines(), note.by] for note in reversed(summary.notes)],
+    }
+
+
+def how_many_fit(lists: Mapping[str, Sequence[Sequence[str]]]) -> dict[str, int]:
+    """The lists take turns, so that a long one cannot crowd out the others."""
+    shown, lines_left = dict.fromkeys(lists, 0), float(_LINES_ON_PAPER)
+    for turn in range(max(map(len, lists.values()))):
+        for name, entries in lists.items():
+            if shown[name] == turn < len(entries):
+                lines = 0.6 + sum(math.ceil(len(text) / _LETTERS_A_LINE) for text in entries[turn])
+                if lines <= lines_left:
+                    shown[name], lines_left = turn + 1, lines_left - lines
+    return shown

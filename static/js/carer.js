@@ -1,0 +1,4 @@
+/* The review's Print button. */
+/* global one, onPageStart */
+
+onPageStart.push(() => one("[data-print]")?.addEventListener("click", () => print()));
