@@ -1,0 +1,1 @@
+"""Home Assistant's history: from its exports, its database, or the store that `pull` fills from its API."""

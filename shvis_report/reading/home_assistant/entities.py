@@ -1,0 +1,55 @@
+"""Home Assistant's entities, and which of them are any of our business."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, Self
+
+from shvis_report.model.vocabulary.rooms import says, words_in
+from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Described, Kind, describe
+
+# Cameras, people, trackers and zones are outside these, so they are never read, whoever lists them.
+_ID = re.compile(r"(binary_sensor|sensor|switch|light|input_boolean|cover)\.[a-z0-9_]+")
+_CAMERA = r"camera(?! da )|cam|webcam|cctv"  # a camera da letto is a bedroom
+
+
+class Entity(NamedTuple):
+    id: str
+    name: str = ""
+    device_class: str = ""
+    area: str = ""
+
+    @classmethod
+    def with_attributes(cls, entity_id: str, attributes: Mapping[str, Any]) -> Self:
+        return cls(entity_id, *(str(attributes.get(key) or "") for key in ("friendly_name", "device_class")))
+
+    def described(self, stated_kind: str = "") -> Described:
+        numeric = self.id.startswith("sensor.")
+        return describe(self.id, self.name, self.device_class, self.area, stated_kind, numeric)
+
+
+def may_be_read(entity_id: str) -> bool:
+    return _ID.fullmatch(entity_id) is not None
+
+
+def worth_taking(entities: Iterable[Entity]) -> dict[str, Described]:
+    """Of everything in a home: what a person sets off, its batteries, and the rooms' thermometers."""
+    fitted = [(each, each.described()) for each in sorted(entities) if may_be_read(each.id)]
+    taken = {each.id: about for each, about in fitted if _shows_the_resident(each, about)}
+    devices = [_own_name(entity_id) for entity_id in taken]
+    for each, about in fitted:
+        device = re.sub(r"_(low_)?batter\w*$", "", _own_name(each.id))
+        powers_one = about.kind == Kind.BATTERY and any(name.startswith(device) for name in devices)
+        if powers_one or (about.kind == Kind.TEMPERATURE and about.room):
+            taken[each.id] = about
+    return taken
+
+
+def _shows_the_resident(entity: Entity, about: Described) -> bool:
+    # Presence in no room is someone's phone being at home.
+    follows_a_phone = entity.device_class == "presence" and not about.room
+    films = says(words_in(f"{entity.name} {entity.id}"), _CAMERA)
+    return about.kind in MOVED_BY_A_PERSON and not follows_a_phone and not films
+
+
+def _own_name(entity_id: str) -> str:
+    return entity_id.partition(".")[2]

@@ -1,0 +1,168 @@
+"""A home's Home Assistant files, of whatever forms, as one record of events."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from shvis_report.errors import LogError
+from shvis_report.model.recording import LogAccount
+from shvis_report.model.settings import Resident
+from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, NEEDED, Described
+from shvis_report.model.wording import listed
+from shvis_report.reading import limits
+from shvis_report.reading.home_assistant.changes import Changes, changes_in
+from shvis_report.reading.home_assistant.clock import moment_on_wall_clock, on_wall_clock
+from shvis_report.reading.home_assistant.database import read_database
+from shvis_report.reading.home_assistant.entities import Entity
+from shvis_report.reading.home_assistant.export import read_export
+from shvis_report.reading.home_assistant.one_home import refuse_two_homes
+from shvis_report.reading.home_assistant.outages import outages_of
+from shvis_report.reading.home_assistant.recognise import Form, form_of
+from shvis_report.reading.home_assistant.states import Rows, Span, States
+from shvis_report.reading.home_assistant.stored import read_store
+
+NAMED_IN_A_REFUSAL = 3
+
+
+@dataclass(frozen=True)
+class History:
+    """Each field is as in Recording. There are no events if the home has never been reached."""
+
+    events: pd.DataFrame
+    sensors: pd.DataFrame
+    heard_until: datetime | None
+    outages: tuple[tuple[datetime, datetime], ...]
+    unreachable_since: datetime | None
+    accounts: tuple[LogAccount, ...]
+
+
+def read_history(paths: Sequence[Path], settings: Resident, table: pd.DataFrame | None) -> History:
+    """`table` is the user's table of sensors. Raises LogError."""
+    stated = stated_kinds(table)
+    files = [_read(path, settings, list(stated)) for path in paths]
+    entities = _entities(files)
+    described = {sensor: entity.described(stated.get(sensor, "")) for sensor, entity in entities.items()}
+    moved = [sensor for sensor, about in described.items() if about.kind in MOVED_BY_A_PERSON]
+    failing = [file.unreachable_since for file in files if file.unreachable_since is not None]
+    try:
+        if not moved and not failing:
+            raise LogError(_nothing_to_use(files, described))
+        refuse_two_homes(files, described)
+        zone = _zone(settings, files)
+    except LogError as error:
+        others = f" and {len(files) - 1} more" if len(files) > 1 else ""
+        raise LogError(f"{files[0].account.file}{others}: {error}") from error
+
+    accounts = tuple(file.account for file in files)
+    unreachable_since = moment_on_wall_clock(min(failing), zone) if failing else None
+    covered = [span for file in files if (span := _period(file, moved))]
+    if not covered:
+        return History(_NO_EVENTS, _sensors([]), None, (), unreachable_since, accounts)
+
+    rows = Rows.merged([file.rows for file in files])
+    changes = changes_in(rows)
+    # Thermometers' hourly statistics outlast the history of movement, and would show a home with none.
+    first = min(start for start, _ in covered)
+    last = max(rows.time.max(), *(file.heard_until for file in files if file.heard_until is not None))
+    events = _events(changes, rows.sensors, first, zone)
+    outages = outages_of(files, covered, changes, np.sort(rows.time.view(np.int64)).view(rows.time.dtype))
+    return History(
+        events,
+        _sensors([entities[sensor] for sensor in events["sensor"].cat.categories]),
+        moment_on_wall_clock(last, zone),
+        tuple(
+            (moment_on_wall_clock(start, zone), moment_on_wall_clock(end, zone))
+            for start, end in outages
+            if first <= start < last
+        ),
+        unreachable_since,
+        accounts,
+    )
+
+
+def stated_kinds(table: pd.DataFrame | None) -> dict[str, str]:
+    """Every sensor in the table, spelt as Home Assistant spells it, with its kind as typed."""
+    if table is None:
+        return {}
+    kinds = table["kind"] if "kind" in table else [""] * len(table)
+    return {str(sensor).strip().lower(): kind for sensor, kind in zip(table.index, kinds, strict=True)}
+
+
+def _read(path: Path, settings: Resident, in_table: list[str]) -> States:
+    form = form_of(path)
+    if form == Form.STORE:
+        return read_store(path.parent, in_table)
+    try:
+        return read_database(path, in_table) if form == Form.DATABASE else read_export(path, settings)
+    except LogError as error:
+        raise LogError(f"{path.name}: {error}") from error
+
+
+def _entities(files: Sequence[States]) -> dict[str, Entity]:
+    """Those that have rows."""
+    known = {sensor: entity for file in files for sensor, entity in file.entities.items()}
+    found = {sensor for file in files for sensor in pc.unique(file.rows["sensor"]).to_pylist()}
+    limits.SENSORS.check(len(found))
+    return {sensor: known.get(sensor, Entity(sensor)) for sensor in sorted(found)}
+
+
+def _nothing_to_use(files: Sequence[States], described: Mapping[str, Described]) -> str:
+    if not described and any(file.account.set_aside for file in files):
+        return "None of its times can be read. Expected ones such as 2025-10-13T07:00:17.025Z."
+    names = list(described)
+    if len(names) > NAMED_IN_A_REFUSAL:
+        names[NAMED_IN_A_REFUSAL:] = [f"{len(names) - NAMED_IN_A_REFUSAL} more"]
+    return (
+        f"This Home Assistant history has no sensor that shows a person moving{', only ' * bool(names)}"
+        f"{listed(names)}. {NEEDED} If a name hides what a sensor is, give its kind in the sensors table."
+    )
+
+
+def _zone(settings: Resident, files: Sequence[States]) -> ZoneInfo:
+    """Never this machine's: a server is often in UTC, and every night would be misplaced without a sign."""
+    if settings.timezone:
+        return settings.timezone
+    known = next((file.zone for file in files if file.zone), None)
+    raise LogError(
+        "Home Assistant keeps its times in UTC, so the home’s time zone is needed. Put a line such as "
+        f'timezone = "{known or "Europe/London"}" at the top of a file called shvis.toml in this folder. '
+        "Home Assistant shows its zone under Settings, System, General."
+    )
+
+
+def _period(file: States, moved: list[str]) -> Span | None:
+    """When a file would have shown movement, had there been any."""
+    times = file.rows["time"].filter(pc.is_in(file.rows["sensor"], pa.array(moved, pa.string()))).to_numpy()
+    return (times.min(), max(times.max(), file.heard_until or times.max())) if len(times) else None
+
+
+def _events(changes: Changes, sensors: list[str], first: np.datetime64, zone: ZoneInfo) -> pd.DataFrame:
+    kept = np.flatnonzero(changes.time >= first)
+    present = sorted(sensors[code] for code in np.flatnonzero(np.bincount(changes.sensor[kept])))
+    # By name, so that the order of events at one moment does not depend on the form that they came in.
+    code = pd.Index(present).get_indexer(pd.Index(sensors))[changes.sensor]
+    kept = kept[np.argsort(changes.time[kept].view(np.int64) * len(present) + code[kept], kind="stable")]
+    sensor = pd.Categorical.from_codes(code[kept], pd.Index(present))
+    time = on_wall_clock(changes.time[kept], zone)
+    limits.YEARS.check((time[-1] - time[0]) / np.timedelta64(366, "D"))
+    return pd.DataFrame(
+        {"time": time, "sensor": sensor, "state": changes.state[kept], "value": changes.value[kept]}
+    )
+
+
+def _sensors(entities: list[Entity]) -> pd.DataFrame:
+    rows = [(each.name or each.id, "", "", each.device_class, "") for each in entities]
+    index = pd.Index([each.id for each in entities], dtype="str")
+    return pd.DataFrame(rows, index, ["name", "room", "kind", "device_class", "basis"], dtype="str")
+
+
+_NO_EVENTS = pd.DataFrame(columns=["time", "sensor", "state", "value"]).astype(
+    {"time": "datetime64[us]", "sensor": "category", "state": "int8", "value": "float32"}
+)
