@@ -180,8 +180,8 @@ class Client:
     def _failure(self, error: httpx.HTTPError) -> str:
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
             return (
-                f"The certificate of {self.origin} cannot be verified, so the token was not sent. If you made "
-                "it yourself, name its file as `certificate` in shvis.toml, or with --certificate for `init`."
+                f"The certificate of {self.origin} cannot be verified, so the token was not sent. If it is "
+                "your own, name its file as `certificate` in shvis.toml, or with --certificate for `init`."
             )
         why = (
             "it did not answer in time"
