@@ -1,9 +1,8 @@
 """Which room a name speaks of, however it is cased and joined, in English and some other languages."""
 
-import re
 from functools import cache
 
-from slugify import slugify
+from shvis_report.model.vocabulary.words import any_of, words_of
 
 BEDROOM, BATHROOM, KITCHEN, LIVING_ROOM, HALL = "Bedroom", "Bathroom", "Kitchen", "Living room", "Hall"
 OUTDOORS = "Outdoors"
@@ -34,21 +33,14 @@ _ROOMS = {
 }
 
 
-@cache
-def words_in(name: str) -> str:
-    """Lower-case words without accents: "binary_sensor.FrontDoor2" is "binary sensor front door 2"."""
-    apart = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[^\W\d_])(?=\d)", " ", name)
-    return slugify(apart, separator=" ")
-
-
 def says(words: str, choices: str) -> bool:
-    return bool(re.search(rf"\b(?:{choices})\b", words))
+    return bool(any_of(choices).search(words))
 
 
 @cache
 def room_in(name: str) -> str:
     """The room that a name mentions, or ""."""
-    words = words_in(name)
+    words = words_of(name)
     return next((room for room, choices in _ROOMS.items() if says(words, choices)), "")
 
 

@@ -5,10 +5,12 @@ import io
 import re
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 from shvis_report.model.vocabulary import rooms
-from shvis_report.model.vocabulary.rooms import room_called, room_in, says, words_in
+from shvis_report.model.vocabulary.rooms import room_called, room_in, says
+from shvis_report.model.vocabulary.words import words_of
 from shvis_report.model.wording import listed
 
 
@@ -51,7 +53,7 @@ _CUPBOARD = r"cupboard|cabinet|drawer|wardrobe|closet|pantry|pill ?box|window|\w
 _CUPBOARD += r"|placard|fenetre|armario|ventana|janela|finestra"
 _CONTACT = r"contact|magnetic|opening|reed|\w*kontakt"
 _MOTION = r"motion\w*|movement|pir|bewegung\w*|beweging\w*|mouvement|movimi?ento|ruchu?|rorelse\w*"
-_PRESENCE = r"presence|mm ?wave|radar|fp [12]|prasenz\w*|praesenz\w*|anwesenheit|aanwezig\w*|presen[czi]+a"
+_PRESENCE = r"presence|mm ?wave|radar|fp ?[12]|prasenz\w*|praesenz\w*|anwesenheit|aanwezig\w*|presen[czi]+a"
 _OCCUPANCY = r"occupancy|occupied|belegung|occupation|ocupacion|ocupacao"
 _BED = r"bed(?! ?(room|side))|bedmat|mattress|sleep ?(mat|sensor|analy[sz]er)|bett|lit|cama|(?<!da )letto"
 _CHAIR = r"\w*chair|seat|sofa|couch|recliner|sessel|stoel|fauteuil|sillon|poltrona"
@@ -68,7 +70,7 @@ _BATTERY = r"batter\w+|batt|bateria|akku"
 # What a device reports beside its purpose, and things that are not in the home or not of a person.
 _ASIDE = (
     r"humidity|illuminance\w*|lux|light level|link ?quality|lqi|rssi|signal|voltage|current(?! power| cons)"
-    r"|energy|tamper\w*|update|firmware|connectivity|smoke|leak|moisture|co 2|timeout|sensitivity"
+    r"|energy|charging|tamper\w*|update|firmware|connectivity|smoke|leak|moisture|co ?2|timeout|sensitivity"
     r"|distance|last seen|device temperature|cpu|processor|i ?phone|phone|pixel|car|(mail|letter) ?box|shed"
 )
 _BY_CLASS = {
@@ -79,13 +81,13 @@ _BY_CLASS = {
     r"flush": Kind.WATER,
     r"power|outlet|electric|switch|tv": Kind.PLUG,
     r"temperature": Kind.TEMPERATURE,
-    r"battery": Kind.BATTERY,
+    r"battery$": Kind.BATTERY,
 }
 _BY_DOMAIN = {"light": Kind.LIGHT, "switch": Kind.PLUG, "media_player": Kind.PLUG}
 _SENSING_DOMAINS = ("", "binary_sensor", "sensor", "input_boolean")
 _BY_WORDS = {
-    _BATTERY: Kind.BATTERY,
     _ASIDE: Kind.OTHER,
+    _BATTERY: Kind.BATTERY,
     _TEMPERATURE: Kind.TEMPERATURE,
     _PRESENCE: Kind.PRESENCE,
     f"{_MOTION}|{_OCCUPANCY}": Kind.MOTION,
@@ -109,20 +111,21 @@ class Described(NamedTuple):
     basis: str  # how both are known, as "kind from its name; room as stated"
 
 
+@cache
 def describe(
     sensor: str, name: str = "", device_class: str = "", room: str = "", kind: str = "", numeric: bool = False
 ) -> Described:
     """`sensor` is its id, `room` and `kind` what was stated, and `numeric` whether it gives numbers."""
     entity = re.fullmatch(r"([a-z_]+)\.(\w+)", sensor)
     domain, own = entity.groups() if entity else ("", sensor)
-    words = words_in(f"{name} {own}")
+    words = words_of(f"{name} {own}")
     if stated := kind_called(kind):
         found, how = stated, "kind as stated"
     else:
-        found, how = _general_kind(domain, words_in(own), words, words_in(device_class), numeric)
-        found = _narrowed(found, words, words_in(room), numeric)
+        found, how = _general_kind(domain, words_of(own), words, words_of(device_class), numeric)
+        found = _narrowed(found, words, words_of(room), numeric)
     # CASAS gives the doorway as a room.
-    place = rooms.HALL if says(words_in(room), _OUTSIDE_DOOR) else room_called(room)
+    place = rooms.HALL if says(words_of(room), _OUTSIDE_DOOR) else room_called(room)
     where = "room as stated"
     if not place:
         place, where = room_in(name) or room_in(own), "room from its name"
@@ -141,7 +144,7 @@ def describe(
 
 def kind_called(stated: str) -> Kind | None:
     """The kind that a person means by what they typed. A bare "door" leaves open which it is."""
-    words = words_in(stated)
+    words = words_of(stated)
     if words in {kind.value for kind in Kind}:
         return Kind(words)
     if says(words, r"ignored?|none|unused|skip"):
@@ -164,7 +167,7 @@ def _general_kind(domain: str, own: str, words: str, device_class: str, numeric:
         return Kind.OTHER, "kind from its device class"
     if by_words:
         return by_words, "kind from its name"
-    if (code := re.fullmatch(r"([a-z]+) \d+", own)) and code[1] in _BY_CASAS_CODE:
+    if (code := re.fullmatch(r"([a-z]+) ?\d+", own)) and code[1] in _BY_CASAS_CODE:
         return _BY_CASAS_CODE[code[1]], "kind from its CASAS code"
     if room_in(words) and not numeric:
         return Kind.MOTION, "taken for motion, since its name gives only a room"
@@ -196,6 +199,12 @@ def _which_door(words: str, room: str) -> Kind:
         return Kind.INSIDE_DOOR
     leads_out = says(f"{words} {room}", rf"{_OUTSIDE_DOOR}|entrance|entrada|entree|eingang|ingresso")
     return Kind.OUTSIDE_DOOR if leads_out else Kind.INSIDE_DOOR
+
+
+def may_lead_outside(sensor: str, name: str) -> bool:
+    """Does a door's name leave that open?"""
+    words = words_of(f"{name} {sensor}")
+    return not says(words, _CUPBOARD) and room_in(words) not in (rooms.BATHROOM, rooms.BEDROOM)
 
 
 def what_they_tell(sensors: Iterable[tuple[str, str]]) -> list[str]:

@@ -1,0 +1,69 @@
+"""What a sensor's first days show where its name says nothing: the outside door, and the bedroom."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from shvis_report.deriving.signals import Signal, earliest_after, latest_before
+from shvis_report.deriving.track import Track
+from shvis_report.model.spans import Ints, each_day
+from shvis_report.model.time import DAY, HOUR
+from shvis_report.model.vocabulary.rooms import BEDROOM
+from shvis_report.model.vocabulary.sensors import WATCH_A_ROOM, Kind, may_lead_outside
+
+# Fewer than are needed to judge a day, so that no judged day is ever derived anew.
+FIRST_DAYS = 9 * DAY
+LONG_PAUSE = 15
+AT_THE_DOOR = 2  # minutes between a door and the last movement of someone leaving
+RETURNS, SHARE_OF_RETURNS = 2, 0.1
+NIGHT = (1 * HOUR, 6 * HOUR)
+SHARE_OF_NIGHT, LEAST_NIGHT = 0.15, 2 * HOUR
+
+
+def settle_by_behaviour(track: Track) -> bool:
+    """Describes the track's signals anew, and says whether any changed."""
+    long = np.flatnonzero(track.pauses.minutes[:-1] >= LONG_PAUSE)
+    doors, bedside = _outside_doors(track, long), _bedside(track, long)
+    for signal in doors:
+        basis = "taken for an outside door, since the home falls still after it and stirs when it next opens"
+        signal.described = signal.described._replace(kind=Kind.OUTSIDE_DOOR, basis=basis)
+    for signal in bedside:
+        basis = f"{signal.described.basis}; taken for the bedroom, since the night’s long pauses begin there"
+        signal.described = signal.described._replace(room=BEDROOM, basis=basis)
+    return bool(doors or bedside)
+
+
+def _outside_doors(track: Track, long: Ints) -> list[Signal]:
+    """Someone at home passes a motion sensor on the way to a door. Someone coming home does not."""
+    signals, pauses = track.signals, track.pauses[long]
+    unsettled = [
+        signal.kind == Kind.INSIDE_DOOR and not signal.is_stated and may_lead_outside(signal.id, signal.name)
+        for signal in signals
+    ]
+    if not any(unsettled) or not any(signal.kind in WATCH_A_ROOM for signal in signals):
+        return []
+    doors = track.time[np.array(unsettled)[track.sensor] | track.is_door]
+    between_doors = (pauses.start - latest_before(doors, pauses.start) <= AT_THE_DOOR) & (
+        earliest_after(doors, pauses.end) == pauses.end
+    )
+    opener = track.sensor[track.before_pause[long] + 1]
+    early = between_doors & (pauses.end < _first_days_end(signals)[opener])
+    returns = np.bincount(opener[early], minlength=len(signals))
+    enough = returns >= max(RETURNS, SHARE_OF_RETURNS * returns.sum())
+    return [signals[number] for number in np.flatnonzero(enough & unsettled)]
+
+
+def _bedside(track: Track, long: Ints) -> list[Signal]:
+    signals, pauses = track.signals, track.pauses[long]
+    watchers = [signal for signal in signals if signal.kind in WATCH_A_ROOM]
+    if len(watchers) < 2 or any(signal.room == BEDROOM for signal in signals):
+        return []
+    at_night = each_day(int(FIRST_DAYS / DAY), *NIGHT).minutes_in(pauses)
+    minutes = np.bincount(track.sensor[track.before_pause[long]], at_night, len(signals))
+    enough = minutes >= max(LEAST_NIGHT, SHARE_OF_NIGHT * minutes.sum())
+    likely = (signals[number] for number in np.flatnonzero(enough))
+    return [signal for signal in likely if signal.kind in WATCH_A_ROOM and not signal.room]
+
+
+def _first_days_end(signals: Sequence[Signal]) -> np.ndarray:
+    return np.array([signal.time[:1].sum() for signal in signals]) + FIRST_DAYS

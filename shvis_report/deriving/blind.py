@@ -1,0 +1,120 @@
+"""When each derived activity cannot be measured, because its sensor is missing, failing or too sparse."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from shvis_report.deriving.behaviour import FIRST_DAYS
+from shvis_report.deriving.health import Trouble
+from shvis_report.deriving.signals import Signal, without
+from shvis_report.deriving.track import Track
+from shvis_report.model.presence import BATHROOM, KITCHEN, MOVEMENT, OUT, SLEEP
+from shvis_report.model.spans import Spans
+from shvis_report.model.time import DAY, HOUR
+from shvis_report.model.vocabulary import rooms
+from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
+from shvis_report.model.wording import label_key
+
+# In how many different hours of a day a well-placed sensor fires, at the least.
+LEAST_HOURS = {rooms.BATHROOM: 3, rooms.KITCHEN: 1, rooms.BEDROOM: 1}
+SETTLING_IN = 2 * DAY  # a sensor first heard later than this was fitted later
+
+
+class Blind(NamedTuple):
+    activity: str
+    start: float
+    end: float
+    known: float
+
+
+def find_blind(track: Track, troubles: Sequence[Trouble]) -> list[Blind]:
+    used = [signal for signal in track.signals if signal.kind in MOVED_BY_A_PERSON and len(signal.onsets)]
+    watchers = [signal for signal in used if signal.kind in WATCH_A_ROOM]
+    failing = [trouble for trouble in troubles if trouble.kind != "battery"]
+
+    def needs(activity: str, any_of: Sequence[Signal], room: str = "") -> Iterator[Blind]:
+        from_when = max(_fitted(any_of, track), _well_placed(track, room) if any_of else 0)
+        if from_when:
+            yield Blind(activity, 0, from_when, 0)
+        yield from _all_failing(activity, any_of, failing)
+
+    blind: list[Blind] = []
+    for room in sorted({rooms.BATHROOM, rooms.KITCHEN, *track.rooms} - {""}):
+        there = [signal for signal in used if signal.room == room and signal.kind != Kind.OUTSIDE_DOOR]
+        if there or room in (rooms.BATHROOM, rooms.KITCHEN):
+            blind += needs(label_key(room), [s for s in there if s.kind in WATCH_A_ROOM] or there, room)
+    mats = [signal for signal in used if signal.kind == Kind.BED and len(signal.held)]
+    bedside = [signal for signal in watchers if signal.room == rooms.BEDROOM]
+    if all(signal.room == rooms.BEDROOM for signal in used):
+        bedside = []  # a still bedroom means little unless the rest of the home is watched
+    blind += needs(SLEEP, mats + bedside, "" if mats else rooms.BEDROOM)
+    blind += needs(OUT, [signal for signal in used if signal.kind == Kind.OUTSIDE_DOOR and watchers])
+    for trouble in failing:
+        spoilt = _spoilt_by(trouble.signal, track, watchers)
+        blind += [Blind(activity, trouble.since, trouble.until, trouble.noticed) for activity in spoilt]
+    return sorted(set(blind))
+
+
+def spans_of(blind: Sequence[Blind], activity: str) -> Spans:
+    own = [each for each in blind if each.activity == activity]
+    return Spans.of([each.start for each in own], [each.end for each in own]).joined()
+
+
+def _spoilt_by(signal: Signal, track: Track, watchers: Sequence[Signal]) -> set[str]:
+    """What a failing sensor makes wrong, beside its own room."""
+    if signal.kind not in MOVED_BY_A_PERSON:
+        return set()
+    # Time goes to the room where the person was last seen, so the others gain what is not seen.
+    other_rooms = {label_key(room) for room in track.rooms if room} - {BATHROOM, KITCHEN}
+    if signal.kind == Kind.OUTSIDE_DOOR:
+        return {MOVEMENT, OUT, *other_rooms}
+    if signal.kind in (Kind.FRIDGE, Kind.APPLIANCE):
+        return {MOVEMENT, label_key(appliance_name(signal))}
+    if signal.kind in WATCH_A_ROOM and [other.room for other in watchers].count(signal.room) == 1:
+        return {MOVEMENT, *other_rooms}
+    return {MOVEMENT}
+
+
+def appliance_name(signal: Signal) -> str:
+    return "Fridge" if signal.kind == Kind.FRIDGE else signal.name
+
+
+def _fitted(signals: Sequence[Signal], track: Track) -> float:
+    first = min((signal.time[0] for signal in signals), default=np.inf)
+    return first if first - track.time[0] > SETTLING_IN else 0
+
+
+def _well_placed(track: Track, room: str) -> float:
+    """From when the room's sensors fire often enough. Once they have, less is the person's own doing."""
+    if room not in LEAST_HOURS:
+        return 0
+    hours = np.zeros((2, int(track.time[-1] // DAY + 1) * 24), bool)
+    hour = (track.time / HOUR).astype(np.intp)
+    hours[0, hour], hours[1, hour[track.in_room(room)]] = True, True
+    anywhere, there = hours.reshape(2, -1, 24).sum(axis=2)
+    at_home = np.flatnonzero(anywhere >= 8)
+    window = min(len(at_home), int(FIRST_DAYS / DAY))
+    if not window:
+        return 0
+    enough = np.flatnonzero(
+        np.convolve(there[at_home], np.ones(window), "valid") >= window * LEAST_HOURS[room]
+    )
+    if not len(enough):
+        return np.inf
+    return float((at_home[enough[0] + window - 1] + 1) * DAY if enough[0] else 0)
+
+
+def _all_failing(activity: str, signals: Sequence[Signal], troubles: Sequence[Trouble]) -> Iterator[Blind]:
+    if not troubles or not signals:
+        return
+    always = Spans.of([0], [np.inf])
+    working = []
+    for signal in signals:
+        own = [trouble for trouble in troubles if trouble.signal is signal]
+        failed = Spans.of([trouble.since for trouble in own], [trouble.until for trouble in own]).joined()
+        working.append(without(Spans.of(signal.time[:1], [np.inf]), failed))
+    gaps = without(always, Spans.union(working))
+    for start, end in zip(gaps.start, gaps.end, strict=True):
+        if causes := [trouble.noticed for trouble in troubles if trouble.since == start]:
+            yield Blind(activity, start, end, max(causes))

@@ -1,0 +1,119 @@
+"""Time in bed, time out, visits to rooms and use of appliances."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from shvis_report.deriving.blind import Blind, appliance_name, spans_of
+from shvis_report.deriving.health import Trouble
+from shvis_report.deriving.signals import NEVER, Signal, within, without
+from shvis_report.deriving.track import Track, attended
+from shvis_report.model.presence import OUT, SLEEP
+from shvis_report.model.spans import Bools, Floats, Spans
+from shvis_report.model.time import HOUR
+from shvis_report.model.vocabulary import rooms
+from shvis_report.model.vocabulary.sensors import Kind
+
+SHORTEST_OUTING = 5
+SHORTEST_SLEEP = 20
+TURNING_OVER = 20  # the longest stir in the bedroom that is not getting up
+OFF_THE_MAT = 1  # likewise on a mat
+ONE_VISIT = 3  # signs in a room that are closer than this are of one visit
+SHORTEST_VISIT = 1
+ONE_USE = 10
+# Nobody sits in these. A longer pause there was spent somewhere that no sensor sees.
+_PASSED_THROUGH = (rooms.BATHROOM, rooms.KITCHEN, rooms.HALL, "Landing")
+LONGEST_STOP = 30
+LONGEST_SIT = 12 * HOUR
+
+
+def time_out(track: Track, is_out: Bools, blind: Sequence[Blind]) -> Spans:
+    """Pauses spent out, joined across a stray firing in the empty home."""
+    pauses = track.pauses
+    is_out = is_out & ~within(pauses.start, spans_of(blind, OUT))
+    seated = [_occupied(signal, track) for signal in track.signals if signal.kind in (Kind.BED, Kind.CHAIR)]
+    if seated:
+        is_out &= Spans.union(seated).minutes_in(pauses) <= pauses.minutes / 2
+    outings = _joined_unless(pauses[is_out], track.time[track.is_door], within=1)
+    # However it looks, nobody leaves without a door.
+    by_door = track.time[track.is_door]
+    left = by_door.searchsorted(outings.start, "right") > by_door.searchsorted(outings.start - 10)
+    return outings[left & (outings.minutes >= SHORTEST_OUTING)]
+
+
+def time_in_bed(
+    track: Track, in_bed: Bools, out: Spans, blind: Sequence[Blind], troubles: Sequence[Trouble]
+) -> Spans:
+    """By the bed mat while there is one that works, and otherwise by the pauses."""
+    on_mat, mat_works = [], []
+    for mat in (signal for signal in track.signals if signal.kind == Kind.BED and len(signal.held)):
+        own = [trouble for trouble in troubles if trouble.signal is mat]
+        failed = Spans.of([each.since for each in own], [each.until for each in own]).joined()
+        mat_works.append(without(Spans.of(mat.time[:1], [np.inf]), failed))
+        on_mat.append(without(_occupied(mat, track), failed))
+    elsewhere = track.time[~track.in_room(rooms.BEDROOM)]
+    still = _joined_unless(track.pauses[in_bed], elsewhere, within=TURNING_OVER)
+    spells = Spans.union([without(still, Spans.union(mat_works)), Spans.union(on_mat).joined(OFF_THE_MAT)])
+    spells = without(without(spells, out), spans_of(blind, SLEEP))
+    # A short spell counts where it is part of a broken night.
+    nights = spells.joined(TURNING_OVER)
+    return spells.begun_in(nights[nights.minutes >= SHORTEST_SLEEP]) if len(spells) else spells
+
+
+def _occupied(mat: Signal, track: Track) -> Spans:
+    time, on, _ = mat.switches
+    still_on = Spans.of(time[-1:], [track.until]) if len(mat.held) and on[-1] else NEVER
+    return Spans.union([mat.held, still_on])
+
+
+def _joined_unless(spans: Spans, breaks: Floats, within: float) -> Spans:
+    """One span for each run whose gaps are short and hold none of the breaks."""
+    if not len(spans):
+        return spans
+    gaps = spans.pauses()
+    apart = (gaps.minutes > within) | (
+        breaks.searchsorted(gaps.end, "right") > breaks.searchsorted(gaps.start)
+    )
+    return Spans(spans.start[np.append(True, apart)], spans.end[np.append(apart, True)])
+
+
+def visits(track: Track, elsewhere: Spans) -> Iterator[tuple[str, Spans]]:
+    """Each room's visits, which overlap neither each other nor the time `elsewhere`."""
+    taken = elsewhere
+    following = np.append(track.time[1:], track.time[-1])
+    # Brief visits to these matter, so they are placed first and never dropped.
+    first = (rooms.BATHROOM, rooms.KITCHEN)
+    for room in (*first, *(room for room in track.rooms if room and room not in first)):
+        there = track.in_room(room)
+        signs = np.flatnonzero(there)
+        start, end = track.time[signs], following[signs]
+        if room in _PASSED_THROUGH:
+            stayed = np.append(there, False)[signs + 1] & (end - start <= LONGEST_STOP)
+        else:
+            stayed = end - start <= LONGEST_SIT
+        found = Spans(start, np.where(stayed, end, np.minimum(end, start + SHORTEST_VISIT))).joined(ONE_VISIT)
+        if room in first:
+            least = np.minimum(found.start + SHORTEST_VISIT, track.until)
+            found = Spans(found.start, np.maximum(found.end, least))
+        found = without(found, taken)
+        found = found[found.minutes > (0 if room == rooms.BATHROOM else SHORTEST_VISIT / 2)]
+        if room not in first:
+            found = found[found.minutes >= ONE_VISIT]
+        if len(found):
+            taken = Spans.union([taken, found])
+            yield room, found
+
+
+def appliance_use(track: Track) -> Iterator[tuple[str, Spans]]:
+    starts: dict[str, list[Floats]] = {}
+    for signal in track.signals:
+        if signal.kind in (Kind.FRIDGE, Kind.APPLIANCE):
+            own = (
+                signal.onsets[attended(signal, track.signals)]
+                if signal.kind == Kind.APPLIANCE
+                else signal.onsets
+            )
+            starts.setdefault(appliance_name(signal), []).append(own)
+    for name, parts in starts.items():
+        times = np.concatenate(parts)
+        yield name, Spans.of(times, np.minimum(times + SHORTEST_VISIT, track.until)).joined(ONE_USE)

@@ -1,0 +1,153 @@
+"""A record's events sensor by sensor, in minutes since its first midnight."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from shvis_report.model.recording import State
+from shvis_report.model.spans import Bools, Floats, Ints, Spans
+from shvis_report.model.time import DAY
+from shvis_report.model.vocabulary.sensors import Described, Kind, describe
+
+_MICROSECONDS = 60e6  # in a minute
+SLOT = 10
+RUNNING_WATTS = 30  # above any standby
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Turns moments into minutes, and back."""
+
+    origin: np.datetime64
+
+    def minutes(self, moments: ArrayLike | datetime) -> Floats:
+        since = np.asarray(moments, "datetime64[us]").view(np.int64) - self.origin.astype(np.int64)
+        return np.asarray(since / _MICROSECONDS)
+
+    def moments(self, minutes: ArrayLike) -> NDArray[np.datetime64]:
+        return self.origin + np.rint(np.multiply(minutes, _MICROSECONDS)).astype("timedelta64[us]")
+
+    def moment(self, minutes: float) -> datetime:
+        moment: datetime = self.moments(minutes).item()
+        return moment
+
+    def end(self, minutes: float) -> datetime | None:
+        """None for what has not ended."""
+        return self.moment(minutes) if np.isfinite(minutes) else None
+
+    def spans(self, rows: pd.DataFrame) -> Spans:
+        return Spans.of(self.minutes(rows["start"]), self.minutes(rows["end"]))
+
+    def pairs(self, spans: Spans) -> tuple[tuple[datetime, datetime], ...]:
+        return tuple(zip(self.moments(spans.start).tolist(), self.moments(spans.end).tolist(), strict=True))
+
+
+@dataclass
+class Signal:
+    """One sensor, and all that it reported."""
+
+    id: str
+    name: str
+    described: Described
+    is_stated: bool  # its kind is the user's word, which its behaviour does not overrule
+    rows: Ints  # of Recording.events
+    time: Floats
+    state: NDArray[np.int8]
+    readings: NDArray[np.float32]  # one for each state that is a reading
+
+    @property
+    def kind(self) -> Kind:
+        return self.described.kind
+
+    @property
+    def room(self) -> str:
+        return self.described.room
+
+    @cached_property
+    def switches(self) -> tuple[Floats, Bools, Ints]:
+        """When it went on or off, which of the two, and in which rows. A meter is on while power is drawn."""
+        on, switched = self.state == State.ON.value, self.state <= State.OFF.value
+        if self.kind == Kind.APPLIANCE and len(self.readings):
+            read, running = self.state == State.READING.value, self.readings >= RUNNING_WATTS
+            on[read], switched[read] = running, np.diff(running, prepend=running[0])
+        if len(self.chatter):
+            switched &= ~within(self.time, self.chatter)
+        if switched.all():
+            return self.time, on, self.rows
+        return self.time[switched], on[switched], self.rows[switched]
+
+    @cached_property
+    def onsets(self) -> Floats:
+        time, on, _ = self.switches
+        return time.compress(on)
+
+    @cached_property
+    def held(self) -> Spans:
+        """From each ON to the OFF that follows it. An ON whose OFF was lost has no known length."""
+        time, on, _ = self.switches
+        ended = np.flatnonzero(on[:-1] & ~on[1:])
+        return Spans(time[ended], time[ended + 1])
+
+    @cached_property
+    def chatter(self) -> Spans:
+        """Each day or more in which it was tripped in every slot, as no person does."""
+        tripped = self.time.compress(self.state == State.ON.value)
+        if len(tripped) < DAY / SLOT:
+            return NEVER
+        slots = np.arange(tripped[0] // SLOT, tripped[-1] // SLOT + 2) * SLOT
+        busy = slots[:-1][np.diff(tripped.searchsorted(slots)) > 0]
+        runs = Spans(busy, busy + SLOT).joined()
+        return runs[runs.minutes > DAY]
+
+
+NEVER = Spans.of([], [])
+
+
+def signals_of(events: pd.DataFrame, sensors: pd.DataFrame) -> tuple[Clock, list[Signal]]:
+    """Each sensor as its name and what was stated describe it."""
+    moments, codes = events["time"].to_numpy("datetime64[us]"), events["sensor"].array.codes  # type: ignore[attr-defined]
+    clock = Clock(moments[0].astype("datetime64[D]").astype("datetime64[us]"))
+    state, value = events["state"].to_numpy(), events["value"].to_numpy()
+    order = np.argsort(codes, kind="stable")
+    edges = codes[order].searchsorted(np.arange(len(sensors) + 1, dtype=codes.dtype))
+    stated = zip(*(sensors[key].tolist() for key in ("name", "device_class", "room", "kind")), strict=True)
+    signals = []
+    for number, (sensor, (name, device_class, room, kind)) in enumerate(
+        zip(sensors.index, stated, strict=True)
+    ):
+        rows = order[edges[number] : edges[number + 1]]
+        own = state[rows]
+        readings = value[rows[own == State.READING.value]]
+        numeric = len(readings) > np.count_nonzero(own <= State.OFF.value)
+        described = describe(sensor, name if name != sensor else "", device_class, room, kind, numeric)
+        time = clock.minutes(moments[rows])
+        signals.append(Signal(sensor, name or sensor, described, bool(kind), rows, time, own, readings))
+    return clock, signals
+
+
+def within(times: Floats, spans: Spans) -> Bools:
+    """Which times fall in one of the spans, which must not overlap."""
+    return np.asarray(times < np.append(-np.inf, spans.end)[spans.start.searchsorted(times, "right")])
+
+
+def without(spans: Spans, holes: Spans) -> Spans:
+    """What is left of spans when holes are cut in them. Neither may overlap among themselves."""
+    if not len(spans) or not len(holes):
+        return spans
+    edges = np.unique(np.concatenate([spans.start, spans.end, holes.start, holes.end]))
+    kept = within(edges[:-1], spans) & ~within(edges[:-1], holes)
+    return Spans(edges[:-1][kept], edges[1:][kept])
+
+
+def latest_before(times: Floats, moments: Floats) -> Floats:
+    """For each moment, the last of the times that is no later."""
+    return np.append(-np.inf, times)[times.searchsorted(moments, "right")]
+
+
+def earliest_after(times: Floats, moments: Floats) -> Floats:
+    """For each moment, the first of the times that is no earlier."""
+    return np.append(times, np.inf)[times.searchsorted(moments)]

@@ -1,0 +1,109 @@
+"""Every sign of the person, in order: when, and at which sensor."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from shvis_report.deriving.signals import Signal, earliest_after
+from shvis_report.model.spans import Bools, Floats, Ints, Spans
+from shvis_report.model.time import HOUR
+from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
+
+SHORTEST_PAUSE = 2
+# A motion sensor that stays on for longer is sensing presence, or is stuck.
+LONGEST_MOVEMENT = HOUR
+# With nobody seen for so long after it, an appliance was started by its timer or thermostat.
+UNATTENDED = 30
+_GRAIN = 0.5  # of the signs that one sensor gives within this, the first and last say all
+
+
+@dataclass(frozen=True)
+class Track:
+    signals: Sequence[Signal]
+    time: Floats
+    sensor: Ints  # a position in `signals`
+    until: float  # how far the record reaches
+
+    @cached_property
+    def is_door(self) -> Bools:
+        return np.array([signal.kind == Kind.OUTSIDE_DOOR for signal in self.signals])[self.sensor]
+
+    @cached_property
+    def rooms(self) -> list[str]:
+        return sorted({"", *(signal.room for signal in self.signals)})
+
+    @cached_property
+    def room(self) -> Ints:
+        """A position in `rooms`. An outside door says nothing of which room someone is in."""
+        named = ["" if signal.kind == Kind.OUTSIDE_DOOR else signal.room for signal in self.signals]
+        return np.array([self.rooms.index(room) for room in named])[self.sensor]
+
+    @cached_property
+    def before_pause(self) -> Ints:
+        """The signs that a pause follows. The last sign is always one."""
+        return np.flatnonzero(np.diff(self.time, append=np.inf) >= SHORTEST_PAUSE)
+
+    @cached_property
+    def pauses(self) -> Spans:
+        """The last has not ended, and runs to `until`."""
+        return Spans(self.time[self.before_pause], np.append(self.time, self.until)[self.before_pause + 1])
+
+    def in_room(self, room: str) -> Bools:
+        return np.asarray(self.room == (self.rooms.index(room) if room in self.rooms else -1))
+
+    def room_at(self, sign: int) -> str:
+        return self.rooms[self.room[sign]]
+
+
+def track_of(signals: Sequence[Signal], until: float) -> Track:
+    signs = [_thinned(_signs(signal)) for signal in signals]
+    for number, signal in enumerate(signals):
+        if signal.kind == Kind.APPLIANCE:
+            signs[number] = signal.onsets[attended(signal, signals)]
+    time = np.concatenate(signs)
+    sensor = np.repeat(np.arange(len(signs)), [len(own) for own in signs])
+    order = np.argsort(time, kind="stable")
+    return Track(signals, time[order], sensor[order], until)
+
+
+def attended(appliance: Signal, signals: Sequence[Signal]) -> Bools:
+    """Which of its starts were a person's doing, as far as the motion sensors can tell."""
+    starts = appliance.onsets
+    near = [
+        earliest_after(signal.onsets, starts - UNATTENDED) <= starts + UNATTENDED
+        for signal in signals
+        if signal.kind in WATCH_A_ROOM
+    ]
+    return np.logical_or.reduce(near) if near else np.ones(len(starts), bool)
+
+
+def _signs(signal: Signal) -> Floats:
+    if signal.kind not in MOVED_BY_A_PERSON:
+        return np.empty(0)
+    held = signal.held
+    if signal.kind in (Kind.FRIDGE, Kind.WATER, Kind.APPLIANCE) or not len(held):
+        return signal.onsets
+    if signal.kind not in WATCH_A_ROOM:
+        return np.sort(np.concatenate([signal.onsets, held.end]))
+    # A sensor stays on for a set time after the last movement. Its shortest stretch so far shows how long.
+    moving = held.minutes - np.minimum.accumulate(held.minutes)
+    kept_on = np.flatnonzero(moving > _GRAIN / 10)
+    start, moving = held.start[kept_on], moving[kept_on]
+    is_movement = (moving <= LONGEST_MOVEMENT) & (signal.kind == Kind.MOTION)
+    whole_minutes = np.where(is_movement, moving, 0).astype(np.intp)
+    between = np.repeat(start, whole_minutes) + counting(whole_minutes) + 1
+    return np.sort(np.concatenate([signal.onsets, between, start + moving]), kind="stable")
+
+
+def counting(lengths: Ints) -> Ints:
+    """0, 1, 2 and so on up to each length in turn."""
+    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+
+
+def _thinned(times: Floats) -> Floats:
+    if len(times) < 3:
+        return times
+    grain = (times / _GRAIN).astype(np.int64)
+    return times.compress(np.concatenate([[True], grain[:-2] != grain[2:], [True]]))
