@@ -10,6 +10,7 @@ from shvis_report.model.wording import clock, duration
 from shvis_report.rendering.charts.palette import Palette
 
 _UNKNOWN = "–"
+_FEW_TIMES = {"1": "Once", "2": "Twice", "1+": "Once so far", "2+": "Twice so far"}
 
 
 class Row(NamedTuple):
@@ -49,7 +50,7 @@ def comparisons(report: Report, palette: Palette) -> dict[date, dict[int, Row]]:
             estimated=palette.keys[a] in estimated,
             mentioned=stood_out,
             is_missing=absent,
-            in_brief=f"{'Once' if times == '1' else times + ' times'}, {spent}" if seen else unseen,
+            in_brief=f"{_FEW_TIMES.get(times) or times + ' times'}, {spent}" if seen else unseen,
             times=times,
             usual_times=_between(f"{fewest:.0f}", f"{most:.0f}") if not math.isnan(most) else "",
             spent=spent,

@@ -7,19 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
+from numpy.typing import ArrayLike
 
 from shvis_report.model.report import Report
+from shvis_report.model.spans import Floats, Ints
 from shvis_report.model.time import DAY
 from shvis_report.model.wording import WEEKDAYS, clock
 from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, band, bars, minutes_after
 from shvis_report.rendering.charts.carer.usual_hours import usual_hours
-from shvis_report.rendering.charts.palette import Palette
+from shvis_report.rendering.charts.palette import FAMILY_NAMES, Palette, family_colour
 
+OUT = -1  # the lane of absences, for a log that only marks leaving and coming home
 _CLOCK = [clock(minute) for minute in range(DAY)]
 
 
 class Lane(NamedTuple):
-    activity: int  # its position in the palette
+    activity: int  # its position in the palette, or OUT
+    name: str
     track: Markup
     times: str  # of the bars that count towards this day
     other_times: str  # of those that count towards the day before or after
@@ -30,7 +34,8 @@ class Timelines:
 
     def __init__(self, report: Report, palette: Palette) -> None:
         self.clock = Clock.of(report.hours.night_opens, report.hours.closes)
-        self._report, self._colours = report, palette.colours
+        self._report = report
+        self._names, self._colours = [*palette.names, "Out"], [*palette.colours, family_colour("out")]
         self._midnight = report.days.index[0]
         days, rows = len(report.days), report.occurrences
         activity = rows["activity"].map(palette.position).to_numpy(int)
@@ -42,6 +47,11 @@ class Timelines:
         activities, counted_on = activity.tolist(), (dated // DAY).tolist()
         for day, row, stretch in self.clock.cut(start, end, days):
             self._drawn[day][activities[row]][counted_on[row] != day].append(stretch)
+        if "out" not in palette.families and len(report.absences):
+            for day, stretches in self._by_day(report.absences[["start", "end"]]).items():
+                for stretch in stretches:
+                    self._drawn[day][OUT][stretch[1] <= report.hours.opens].append(stretch)
+        self._places = _places(palette, activity, start - dated)
         self._unrecorded = self._by_day(_unrecorded(report))
         self._labels = [
             self.clock.labels({0: WEEKDAYS[weekday][:3], DAY: WEEKDAYS[(weekday + 1) % 7][:3]})
@@ -61,13 +71,15 @@ class Timelines:
     def lanes(self, day: int, listed: Iterable[int], missing: Collection[int]) -> list[Lane]:
         """For all that happened in the day's hours, and for the `listed` activities in any case."""
         lanes = []
-        for activity in sorted({*self._drawn[day], *listed}):
+        for activity in sorted({*self._drawn[day], *listed}, key=self._places.__getitem__):
             own, others = self._drawn[day].get(activity, ([], []))
             usual, colour = self._usual.get((day, activity), []), self._colours[activity]
             paths = band(usual, "usual-hours") + bars(others, "bar other", colour) + bars(own, "bar", colour)
             if activity in missing:
                 paths += bars(self._expected(usual), "lacking", top=1, height=8)
-            lanes.append(Lane(activity, self.clock.track(paths), _times(own), _times(others)))
+            lanes.append(
+                Lane(activity, self._names[activity], self.clock.track(paths), _times(own), _times(others))
+            )
         return lanes
 
     def _expected(self, usual: list[Stretch]) -> list[Stretch]:
@@ -75,12 +87,20 @@ class Timelines:
         opens = round(self._report.hours.opens)
         return [stretch for stretch in usual if stretch[1] > opens] or [(opens, self.clock.closes)]
 
-    def _by_day(self, spans: list[tuple[datetime, datetime]]) -> dict[int, list[Stretch]]:
+    def _by_day(self, spans: ArrayLike) -> dict[int, list[Stretch]]:
         start, end = minutes_after(self._midnight, spans).reshape(-1, 2).T
         found = defaultdict(list)
         for day, _, stretch in self.clock.cut(start, end, len(self._report.days)):
             found[day].append(stretch)
         return found
+
+
+def _places(palette: Palette, activity: Ints, start: Floats) -> list[tuple[int, float]]:
+    """What orders the lanes: the family and then the mean start, so that breakfast is above dinner."""
+    families = list(FAMILY_NAMES)
+    counts, totals = (np.bincount(activity, weights, len(palette.keys)) for weights in (None, start))
+    starts = [*(totals / np.maximum(counts, 1)).tolist(), 0]
+    return [(families.index(one), at) for one, at in zip([*palette.families, "out"], starts, strict=True)]
 
 
 def _unrecorded(report: Report) -> list[tuple[datetime, datetime]]:

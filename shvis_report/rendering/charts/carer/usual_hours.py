@@ -41,6 +41,8 @@ def usual_hours(
     since = np.maximum(until - DAYS_BEHIND, 0)
     usual = so_far[:, until] - so_far[:, since] >= (SHARE * (until - since))[:, None]
     row, first, after = runs_of(usual.reshape(-1, width))
+    lasting = after - first > 2  # a sliver is chance, and would only speckle the lane
+    row, first, after = row[lasting], first[lasting], after[lasting]
     opens, closes = (np.minimum(hours.opens + SLOT * edge, hours.closes).tolist() for edge in (first, after))
     for each, stretch in zip(row.tolist(), zip(opens, closes, strict=True), strict=True):
         found[each % len(whole), each // len(whole)].append(stretch)
