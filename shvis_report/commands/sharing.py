@@ -1,6 +1,5 @@
 """The commands that take reports to other people. Imports wait, so that --help answers at once."""
 
-from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -12,7 +11,7 @@ from shvis_report.errors import ShvisError
 from shvis_report.model.wording import listed
 
 if TYPE_CHECKING:
-    from shvis_report.delivery.mailing import Mailed
+    from shvis_report.delivery.mailing import Mailing
     from shvis_report.delivery.publish import Published
 
 
@@ -24,11 +23,12 @@ def export(
     logs: Logs = None, config: ConfigFile = None, now: NowOption = None, out: Out = Path("export")
 ) -> None:
     """Write one self-contained HTML file per resident."""
+    inputs = gather(logs, config, now)
+
     from shvis_report.commands import terminal
     from shvis_report.commands.run import run
     from shvis_report.delivery.single_file import exporting
 
-    inputs = gather(logs, config, now)
     with exporting(inputs.config, out) as job:
         written, problems = run(inputs, job)
     for file in written:
@@ -42,17 +42,22 @@ def email(
     now: NowOption = None,
     archive: Annotated[Path, typer.Option(help="Where every summary is kept.")] = Path("archive"),
     first: Annotated[datetime | None, _date_option("--from", "By default, six days before the last.")] = None,
-    last: Annotated[datetime | None, _date_option("--to", "By default, the record's last day.")] = None,
+    last: Annotated[datetime | None, _date_option("--to", "By default, the present.")] = None,
+    month: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m"], metavar="YYYY-MM", help="That month's review instead."),
+    ] = None,
     send: Annotated[bool, typer.Option("--send", help="Send what has not been sent.")] = False,
 ) -> None:
-    """Archive a summary per resident and, if asked, send it."""
+    """Archive a summary per resident, and each digest, and if asked send them."""
+    inputs = gather(logs, config, now)
+
     from shvis_report.commands import terminal
     from shvis_report.commands.run import run
     from shvis_report.delivery.mailing import mailing
 
-    inputs = gather(logs, config, now)
-    first_day, last_day = (day.date() if day else None for day in (first, last))
-    with mailing(inputs.config, archive, first=first_day, last=last_day, send=send) as job:
+    opens, closes, review = (day.date() if day else None for day in (first, last, month))
+    with mailing(inputs.config, archive, first=opens, last=closes, month=review, send=send) as job:
         mailed = run(inputs, job)
     problems = show_mail(mailed, archive)
     if not send:
@@ -74,12 +79,13 @@ def publish(
 
     The passphrase comes from SHVIS_PASSPHRASE, or a prompt.
     """
+    inputs = gather(logs, config, now)
+
     from shvis_report.commands import terminal
     from shvis_report.commands.building import build_site
     from shvis_report.commands.run import run
     from shvis_report.delivery.publish import publishing
 
-    inputs = gather(logs, config, now)
     if public:
         problems = build_site(inputs, out)
     else:
@@ -89,15 +95,22 @@ def publish(
     terminal.finish(problems + (push_copy(out, public) if push else []))
 
 
-def show_mail(mailed: "Sequence[Mailed]", archive: Path) -> list[str]:
+def show_mail(mailed: "Mailing", archive: Path) -> list[str]:
     """Say what `mailing` did, and return its problems."""
-    for each in mailed:
+    for each in mailed.letters:
         typer.echo(f"{each.subject}\n  {'Archived' if each.new else 'Already archived'} as {each.eml}")
-        for words, addresses in (("Sent to", each.sent), ("Already sent to", each.already_sent)):
+        for words, addresses in (
+            ("Sent to", each.sent),
+            ("Already sent to", each.already_sent),
+            ("Already refused for", each.already_refused),
+        ):
             if addresses:
                 typer.echo(f"  {words} {listed(addresses)}")
-    typer.echo(f"Open {(archive / 'index.html').absolute().as_uri()}")
-    return [problem for each in mailed for problem in each.problems]
+    for remark in mailed.remarks:
+        typer.echo(remark)
+    index = (archive / "index.html").absolute().as_uri()
+    typer.echo(f"Open {index}" if mailed.letters else "There is nothing new to mail.")
+    return mailed.problems
 
 
 def show_published(published: "Published") -> list[str]:

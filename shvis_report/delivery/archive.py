@@ -1,19 +1,21 @@
-"""Every summary ever written, and who has been sent it. Only the index pages are ever rewritten.
+"""Every letter ever written, and who has been sent it. Only the index pages are ever rewritten.
 
-archive.json                      the format version
-index.html                        each resident's latest summary
-<id>/index.html                   all of one resident's summaries
-<id>/<first>_<last>/<revision>/   summary.eml, summary.html, summary.json
-    due/<address>, sent/<address> empty files: sending was tried; the server accepted it
+archive.json                         the format version
+index.html                           the latest letter on each shelf
+<shelf>/index.html                   all the letters about one resident, or of one digest
+<shelf>/unreadable                   since when their log has failed, while it does
+<shelf>/<first>_<last>/<revision>/   summary.eml, summary.html, summary.json
+    due/, sent/, refused/<address>   empty files: sending was tried; it was accepted; it never will be
 """
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from functools import partial
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Literal
 from urllib.parse import quote, unquote
@@ -23,12 +25,18 @@ from pydantic import AwareDatetime, BaseModel, ValidationError
 from shvis_report.delivery.output import GITIGNORE, MANIFEST, check_gitignore, locked, write_files
 from shvis_report.errors import OutputError
 from shvis_report.judging.summary import Tone
-from shvis_report.rendering.pages.frame import Frame
+from shvis_report.model.assessment import Assessment, Attention
+from shvis_report.rendering.mail.address import parse_address
+from shvis_report.rendering.mail.letter import Fact, Kind
+from shvis_report.rendering.pages.frame import Frame, hash_source
 
 FORMAT = {"format": "shvis-report archive", "version": 1}
 MARKER = "archive.json"
 DEFAULT_SITE = Path("site")
-Stage = Literal["due", "sent"]
+Stage = Literal["due", "sent", "refused"]
+_UNREADABLE = "unreadable"
+_MARK_EXPIRED = """for (const each of document.querySelectorAll("[data-expires]"))
+  each.classList.toggle("expired", new Date(each.dataset.expires) < Date.now());"""
 
 
 class Record(BaseModel, frozen=True):
@@ -39,9 +47,17 @@ class Record(BaseModel, frozen=True):
     last: date
     tone: Tone
     verdict: str
-    is_notice: bool
-    digest: str  # of the content, to tell whether it has changed
+    is_notice: bool  # true only of the time at which it was written
+    digest: str  # of the settings and templates that shaped it
     written: AwareDatetime
+    # The earliest archives have none of the rest.
+    kind: Kind | None = None
+    attention: Attention | None = None
+    subject: str = ""
+    is_revised: bool = False
+    expires: datetime | None = None
+    facts: dict[str, Fact] = {}
+    assessment: Assessment | None = None
 
 
 @dataclass(frozen=True)
@@ -50,62 +66,101 @@ class Revision:
     record: Record
 
     @property
-    def number(self) -> int:
-        return int(self.folder.name)
+    def shelf(self) -> str:
+        return self.folder.parts[-3]
+
+    @property
+    def recency(self) -> tuple[date, bool, datetime, int]:
+        """By period, so that a summary of last March written today does not displace this morning's."""
+        record = self.record
+        return record.last, record.kind not in ("period", "review"), record.written, int(self.folder.name)
 
     def addresses(self, stage: Stage) -> list[str]:
         return sorted(unquote(path.name) for path in self.folder.glob(f"{stage}/*@*"))
 
-    def has(self, stage: Stage, address: str) -> bool:
-        return address.lower() in self.addresses(stage)
+    def has(self, stage: Stage, mailbox: str) -> bool:
+        marked = (each if each.isascii() else parse_address(each).addr_spec for each in self.addresses(stage))
+        return mailbox.lower() in marked
 
-    def mark(self, stage: Stage, address: str) -> None:
-        if not self.has(stage, address):
-            write_files(self.folder, {f"{stage}/{quote(address.lower(), safe='@')}": b""})
+    def is_settled_for(self, mailbox: str) -> bool:
+        return self.has("sent", mailbox) or self.has("refused", mailbox)
+
+    def mark(self, stage: Stage, mailbox: str) -> None:
+        write_files(self.folder, {f"{stage}/{quote(mailbox.lower(), safe='@')}": b""})
 
 
 @dataclass(frozen=True)
 class Archive:
     folder: Path
 
-    def revisions(self, resident_id: str) -> list[Revision]:
-        """Newest first."""
-        found = []
-        for path in (self.folder / resident_id).glob("*_*/[0-9]*/summary.json"):
-            try:
-                if path.parent.name.isdecimal():
-                    found.append(Revision(path.parent, Record.model_validate_json(path.read_bytes())))
-            except ValidationError:
-                continue  # a damaged revision stays where it is, and must not stop today's summary
-        return sorted(found, key=lambda each: each.record.written, reverse=True)
+    def revisions(self, shelf: str, since: date = date.min) -> Iterator[Revision]:
+        """Those whose periods end on or after a date, the latest first. They are read only as asked for."""
+        periods = sorted((self.folder / shelf).glob("*_*"), key=_last_date, reverse=True)
+        for last, folders in groupby(periods, _last_date):
+            if last < since.isoformat():
+                return
+            found = [each for folder in folders for each in _revisions_in(folder)]
+            yield from sorted(found, key=lambda each: each.recency, reverse=True)
 
-    def current(self, resident_id: str) -> dict[tuple[date, date], Revision]:
-        """The last revision of each period."""
-        in_order = sorted(self.revisions(resident_id), key=lambda each: each.number)
-        return {(each.record.first, each.record.last): each for each in in_order}
+    def last_assessment(self, shelf: str) -> Assessment | None:
+        return next(filter(None, (each.record.assessment for each in self.revisions(shelf))), None)
 
-    def add(self, resident_id: str, record: Record, files: Mapping[str, str | bytes]) -> Revision:
-        """File a new revision, which appears whole or not at all."""
-        draft = self.folder / resident_id / ".draft"
+    def next_revision(self, shelf: str, record: Record) -> Revision:
+        period = self.folder / shelf / f"{record.first}_{record.last}"
+        taken = (int(path.name) for path in period.glob("*") if path.name.isdecimal())
+        return Revision(period / str(1 + max(taken, default=0)), record)
+
+    def add(self, revision: Revision, files: Mapping[str, str | bytes]) -> None:
+        """It appears whole or not at all. Each shelf has its own draft, so processes can file at once."""
+        draft = self.folder / revision.shelf / ".draft"
         shutil.rmtree(draft, ignore_errors=True)
-        write_files(draft, {**files, "summary.json": record.model_dump_json(indent=2) + "\n"})
-        period = self.folder / resident_id / f"{record.first}_{record.last}"
-        period.mkdir(parents=True, exist_ok=True)
-        number = 1 + max((int(path.name) for path in period.iterdir() if path.name.isdecimal()), default=0)
-        return Revision(draft.rename(period / str(number)), record)
+        write_files(draft, {**files, "summary.json": revision.record.model_dump_json(indent=2) + "\n"})
+        revision.folder.parent.mkdir(exist_ok=True)
+        draft.rename(revision.folder)
 
-    def write_indexes(self, frame: Frame) -> None:
-        index = partial(frame.render, "email/archive.html")
+    def unreadable_since(self, shelf: str, now: datetime) -> str:
+        marker = self.folder / shelf / _UNREADABLE
+        if not marker.exists():
+            write_files(marker.parent, {_UNREADABLE: now.isoformat()})
+        return marker.read_text(encoding="utf-8")
+
+    def note_readable(self, shelf: str) -> None:
+        (self.folder / shelf / _UNREADABLE).unlink(missing_ok=True)
+
+    def write_indexes(self, frame: Frame, changed: Collection[str]) -> None:
+        script = {"script": _MARK_EXPIRED, "script_source": hash_source(_MARK_EXPIRED)}
+        index = partial(frame.render, "email/archive.html", **script)
         latest = []
-        for home in sorted(filter(Path.is_dir, self.folder.iterdir())):
-            if revisions := self.revisions(home.name):
-                latest.append(revisions[0])
-                self.rewrite(home / "index.html", index(revisions=revisions, resident=True))
-        self.rewrite(self.folder / "index.html", index(revisions=latest, resident=False))
+        for shelf in sorted(path.name for path in self.folder.iterdir() if path.is_dir()):
+            page = self.folder / shelf / "index.html"
+            wanted = None if shelf in changed or not page.exists() else 1
+            revisions = list(islice(self.revisions(shelf), wanted))
+            latest += revisions[:1]
+            if revisions and wanted is None:
+                self.rewrite(page, index(revisions=revisions, shelf=True))
+        self.rewrite(self.folder / "index.html", index(revisions=sorted(latest, key=_place), shelf=False))
 
     def rewrite(self, path: Path, content: str) -> None:
         write_files(self.folder, {".next": content})
         (self.folder / ".next").replace(path)
+
+
+def _last_date(period: Path) -> str:
+    return period.name.rpartition("_")[2]
+
+
+def _revisions_in(period: Path) -> Iterator[Revision]:
+    for path in period.glob("[0-9]*/summary.json"):
+        # A damaged revision stays where it is, and must not stop today's summary.
+        with suppress(ValidationError):
+            if path.parent.name.isdecimal():
+                yield Revision(path.parent, Record.model_validate_json(path.read_bytes()))
+
+
+def _place(revision: Revision) -> tuple[object, ...]:
+    """On the front page: digests, residents in the order of every list, and then those with no assessment."""
+    assessment = revision.record.assessment
+    return (1, assessment.order) if assessment else (0 if revision.record.kind else 2, revision.shelf)
 
 
 @contextmanager

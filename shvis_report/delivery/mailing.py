@@ -1,45 +1,54 @@
-"""The `email` command: write each resident's summary, archive it, and send what has not been sent.
+"""The `email` command: write each letter, archive it, and send what has not been sent.
 
 Settings that rule out the whole run raise before any report is asked for. Whatever goes wrong for one
-resident or one recipient is in that resident's `problems`, and stops nobody else.
+resident, digest or recipient is among the result's `problems`, and stops nobody else.
 """
 
-import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import date, datetime
-from email import message_from_bytes
+from datetime import date
 from functools import partial
 from pathlib import Path
 
-from shvis_report.delivery.archive import Archive, Record, Revision, open_archive
+from shvis_report.delivery.archive import open_archive
+from shvis_report.delivery.digests import membership, shelf_of
+from shvis_report.delivery.filing import Clerk, Filed
 from shvis_report.delivery.job import Job
+from shvis_report.delivery.sending import Mailed, deliver
 from shvis_report.delivery.single_file import single_file
 from shvis_report.delivery.smtp import Postbox
 from shvis_report.errors import SharingError
+from shvis_report.judging.assess import assess_unread
+from shvis_report.judging.summary import last_day
+from shvis_report.model.assessment import Assessment
 from shvis_report.model.ids import slug
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
 from shvis_report.model.unread import Unread, with_housemates
-from shvis_report.model.wording import listed
-from shvis_report.rendering.mail import message
-from shvis_report.rendering.mail.letter import Letter, letter_about, letter_without_report
+from shvis_report.model.wording import full_date, listed
+from shvis_report.rendering.mail.address import parse_address
+from shvis_report.rendering.mail.digest import Member, digest_letter
+from shvis_report.rendering.mail.letter import Letter
+from shvis_report.rendering.mail.resident import brief_letter, period_letter, present_letter, review_letter
 from shvis_report.rendering.pages.frame import Frame
 
 
-@dataclass
-class Mailed:
-    """What was done for one resident."""
+@dataclass(frozen=True)
+class Mailing:
+    letters: list[Mailed]
+    remarks: list[str]  # why someone has no letter
+    problems: list[str]
 
-    id: str
-    subject: str
-    eml: Path
-    new: bool  # False if the archive already held this summary
-    sent: list[str] = field(default_factory=list)  # an address for each message sent in this run
-    already_sent: list[str] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+
+@dataclass(frozen=True)
+class Written:
+    """What was done for one resident, short of sending."""
+
+    assessment: Assessment
+    home: str | None
+    filed: Filed | None
+    remarks: list[str] = field(default_factory=list)
 
 
 @contextmanager
@@ -49,112 +58,148 @@ def mailing(
     *,
     first: date | None = None,
     last: date | None = None,
+    month: date | None = None,
     send: bool = False,
     only_new: bool = False,
-) -> Iterator[Job[Mailed, list[Mailed]]]:
-    """Archive a summary for each resident and, if asked, send it."""
-    _check_period(first, last)
+) -> Iterator[Job[Written, Mailing]]:
+    """By default a summary of the present for each resident, and each digest."""
+    _check_period(first, last, month)
+    if config.email.sender:
+        parse_address(config.email.sender)
     postbox = Postbox(config.email) if send else None
-    if send and not any(resident.recipients for resident in config.residents.values()):
+    if send and not any(each.recipients for each in (*config.residents.values(), *config.digests.values())):
         raise SharingError("There is nobody to send to. Set recipients under a resident in shvis.toml.")
-    frame = Frame(config)
-
-    def finish(made: Sequence[Mailed], unread: Sequence[Unread]) -> list[Mailed]:
-        results = list(made)
-        for each in with_housemates(unread, {each.id for each in made}, config, {}):
-            results.append(_filed(letter_without_report(each, each.as_of.date()), each, frame, store))
-            results[-1].problems.append(each.cause)
-        if not results:
-            raise SharingError("There is no log to summarise. Name one, or set `logs` in shvis.toml.")
-        for result in results if postbox else ():
-            revision = next(one for one in store.revisions(result.id) if one.folder == result.eml.parent)
-            for recipient in config.settings_for(result.id).recipients:
-                assert postbox
-                _deliver(revision, recipient, store, postbox, result)
-        store.write_indexes(frame)
-        if send:
-            _report_strays(results, config)
-        return results
-
     with open_archive(archive) as store:
-        yield Job(partial(_summarise, frame, store, first, last), finish)
+        writer = _Writer(config, Clerk(store, Frame(config), send), first, last, month, only_new)
+        yield Job(writer.about, partial(_finish, writer, postbox))
 
 
-def _summarise(frame: Frame, store: Archive, first: date | None, last: date | None, report: Report) -> Mailed:
-    return _filed(letter_about(report, first, last, report.recording.as_of.date()), report, frame, store)
-
-
-def _filed(letter: Letter, report: Report | Unread, frame: Frame, store: Archive) -> Mailed:
-    revision, new = _archived(letter, report, frame, store)
-    return Mailed(letter.resident_id, letter.subject, revision.folder / "summary.eml", new)
-
-
-def _check_period(first: date | None, last: date | None) -> None:
+def _check_period(first: date | None, last: date | None, month: date | None) -> None:
+    if month and (first or last):
+        raise SharingError("--month cannot be given with --from or --to.")
     if first and last and first > last:
         raise SharingError(f"--from {first} is after --to {last}.")
-    for day in filter(None, (first, last)):
+    for day in filter(None, (first, last, month)):
         if not 1970 <= day.year <= 2100:
             raise SharingError(f"{day} is not between 1970 and 2100.")
 
 
-def _report_strays(results: list[Mailed], config: Config) -> None:
-    """Recipients under a mistyped id would otherwise hear nothing, and nobody would know."""
-    ids = {result.id for result in results}
-    strays = [key for key, each in config.residents.items() if each.recipients and slug(key) not in ids]
-    for result in results:
-        if strays and not config.settings_for(result.id).recipients:
-            result.problems.append(
-                f"Nothing was sent about {result.id}, which has no recipients. "
-                f"Those of {listed(strays)} belong to no resident in this run."
+@dataclass(frozen=True)
+class _Writer:
+    config: Config
+    clerk: Clerk
+    first: date | None
+    last: date | None
+    month: date | None
+    only_new: bool
+
+    def about(self, report: Report) -> Written:
+        assessment, home, settings = report.assessment, report.recording.home, report.settings
+        for each in filter(None, (assessment.id, home)):
+            self.clerk.store.note_readable(each)
+        if self.only_new:
+            alert = brief_letter("alert", assessment, self.config, settings.phone)
+            return Written(assessment, home, self.clerk.alert(assessment.id, alert, settings.recipients))
+        if obstacle := self._outside_record(report):
+            return Written(assessment, home, None, [f"No summary for {assessment.name}: {obstacle}."])
+        export = (lambda: single_file(report, self.config).html) if self.config.email.attach_export else None
+        filed = self.clerk.file(assessment.id, self._letter(report), settings.recipients, export)
+        return Written(assessment, home, filed)
+
+    def _letter(self, report: Report) -> Letter:
+        today = report.assessment.as_of.date()
+        if self.month:
+            return review_letter(report, self.config, self.month)
+        if self.last and self.last < today:
+            return period_letter(report, self.config, self.first, self.last)
+        if self.first and self.first > last_day(report):  # a record that ended before the period
+            return period_letter(report, self.config, self.first, today)
+        return present_letter(report, self.config, self.first)
+
+    def _outside_record(self, report: Report) -> str | None:
+        opens, begins = self.month or self.first, report.days.index[0].date()
+        if opens and opens > report.assessment.as_of.date():
+            return f"{full_date(opens)} is still to come"
+        if (self.month and self.month < begins.replace(day=1)) or (self.last and self.last < begins):
+            return f"the record begins on {full_date(begins)}"
+        if self.month and self.month > last_day(report):
+            return f"the record ended on {full_date(last_day(report))}"
+        return None
+
+    def about_unread(self, resident: Unread, home: str | None) -> Written:
+        """A notice in place of a summary, so that a broken log does not pass for a quiet week."""
+        store, settings = self.clerk.store, self.config.settings_for(resident.id, home)
+        assessment = assess_unread(
+            resident.id, resident.name, resident.as_of, store.last_assessment(resident.id)
+        )
+        # Only the archive can tell one spell of failures from the next.
+        since = store.unreadable_since(resident.id, resident.as_of)
+        reasons = tuple(
+            one.model_copy(update={"key": f"unreadable {since}"}) if one.kind == "unreadable" else one
+            for one in assessment.reasons
+        )
+        assessment = assessment.model_copy(update={"reasons": reasons})
+        letter = brief_letter("alert" if self.only_new else "unread", assessment, self.config, settings.phone)
+        return Written(assessment, home, self._file(resident.id, letter, settings.recipients))
+
+    def digests(self, everyone: Sequence[Written]) -> Iterator[tuple[Filed | None, list[str]]]:
+        """Each digest, with its problems. They are about the present, so a past period has none."""
+        if self.month or self.last:
+            return
+        assessments = {each.assessment.id: each.assessment for each in everyone}
+        settings = {
+            each.assessment.id: self.config.settings_for(each.assessment.id, each.home) for each in everyone
+        }
+        for name, digest in self.config.digests.items():
+            found = membership(name, self.config, settings, {each.home for each in everyone if each.home})
+            if not found.present:
+                yield (
+                    None,
+                    found.problems or [f"digests.{name} was not written: none of its residents was read."],
+                )
+                continue
+            members = [Member(assessments[key], settings[key].phone) for key in found.present]
+            letter = digest_letter(
+                "alert" if self.only_new else "morning", name, members, found.missing, self.config
             )
+            yield self._file(shelf_of(name), letter, digest.recipients), found.problems
+
+    def _file(self, shelf: str, letter: Letter, recipients: Sequence[str]) -> Filed | None:
+        return (self.clerk.alert if self.only_new else self.clerk.file)(shelf, letter, recipients)
 
 
-def _archived(letter: Letter, report: Report | Unread, frame: Frame, store: Archive) -> tuple[Revision, bool]:
-    """The revision that holds this letter, and whether it had to be added."""
-    config = frame.config
-    attach = config.email.attach_export
-    # Charts count by their specs, so that a run with nothing new draws nothing.
-    content = [message.as_text(letter, frame), [picture.spec for picture in letter.pictures], attach]
-    digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
-    current = store.current(letter.resident_id).get((letter.first, letter.last))
-    if current and current.record.digest == digest:
-        return current, False
-
-    pngs = message.draw(letter)
-    export = single_file(report, config).html if attach and isinstance(report, Report) else None
-    sender = message.parse_address(config.email.sender) if config.email.sender else message.NO_SENDER
-    files = {
-        "summary.eml": message.as_email(letter, frame, pngs, export, sender).as_bytes(),
-        "summary.html": message.as_page(letter, frame, pngs).encode(),
-    }
-    record = Record(
-        name=letter.name,
-        first=letter.first,
-        last=letter.last,
-        tone=letter.tone,
-        verdict=letter.verdict,
-        is_notice=letter.notice is not None,
-        digest=digest,
-        written=datetime.now().astimezone(),
-    )
-    return store.add(letter.resident_id, record, files), True
+def _finish(
+    writer: _Writer, postbox: Postbox | None, read: Sequence[Written], unread: Sequence[Unread]
+) -> Mailing:
+    if not (read or unread):
+        raise SharingError("There is no log to summarise. Name one, or set `logs` in shvis.toml.")
+    failed = with_housemates(unread, {each.assessment.id for each in read}, writer.config, {})
+    everyone = [*read, *(writer.about_unread(each, each.home) for each in failed)]
+    # The gravest go first, in case the server stops taking mail.
+    everyone.sort(key=lambda each: each.assessment.order)
+    problems = [each.cause for each in unread]
+    filed = []
+    for digest, faults in writer.digests(everyone):
+        filed.append(digest)
+        problems += faults
+    letters = [deliver(each, postbox) for each in (*filed, *(one.filed for one in everyone)) if each]
+    if letters:
+        writer.clerk.store.write_indexes(writer.clerk.frame, {each.shelf for each in letters})
+    remarks = [remark for each in everyone for remark in each.remarks]
+    if len(remarks) == len(everyone):
+        raise SharingError("\n".join(remarks))
+    problems += [problem for each in letters for problem in each.problems]
+    return Mailing(letters, remarks, problems + (_strays(everyone, writer.config) if postbox else []))
 
 
-def _deliver(revision: Revision, recipient: str, store: Archive, postbox: Postbox, result: Mailed) -> None:
-    """Send one person this summary, and then any earlier ones that failed to reach them."""
-    try:
-        address = message.parse_address(recipient)
-        mailbox = address.addr_spec
-        revision.mark("due", mailbox)
-        if revision.has("sent", mailbox):
-            result.already_sent.append(mailbox)
-        # An old notice is no longer true, and an old revision has been corrected.
-        earlier = [each for each in store.current(result.id).values() if not each.record.is_notice]
-        for each in (revision, *earlier):
-            if each.has("due", mailbox) and not each.has("sent", mailbox):
-                eml = (each.folder / "summary.eml").read_bytes()
-                postbox.send(message_from_bytes(eml, policy=message.POLICY), address)
-                each.mark("sent", mailbox)
-                result.sent.append(mailbox)
-    except SharingError as error:
-        result.problems.append(f"Not sent to {recipient}: {error}")
+def _strays(everyone: Sequence[Written], config: Config) -> list[str]:
+    """Recipients under a mistyped id would otherwise hear nothing, and nobody would know."""
+    ids = {each.assessment.id for each in everyone}
+    strays = [key for key, each in config.residents.items() if each.recipients and slug(key) not in ids]
+    unheard = sorted(each for each in ids if not config.settings_for(each).recipients)
+    if not (strays and unheard):
+        return []
+    return [
+        f"The recipients of {listed(strays)} belong to no resident in this run, "
+        f"and there are none for {listed(unheard)}."
+    ]

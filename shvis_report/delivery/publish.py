@@ -113,7 +113,7 @@ class _Copy:
         before = earlier.assessment if earlier else None
         assessment = assess_unread(resident.id, resident.name, resident.as_of, before)
         page = self._store(html, old.policy) if old and html else None
-        return self._sealed(assessment, page, out_of_date=True)
+        return self._sealed(assessment, page, resident.home, out_of_date=True)
 
     def _sealed(
         self,

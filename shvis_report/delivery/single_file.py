@@ -18,7 +18,6 @@ from shvis_report.rendering.pages.environment import compact_json
 from shvis_report.rendering.pages.frame import Frame
 from shvis_report.rendering.pages.resident import resident_folder
 from shvis_report.rendering.pages.site import help_pages
-from shvis_report.rendering.pages.views import Views
 
 
 @dataclass(frozen=True)
@@ -54,11 +53,10 @@ def _keep_earlier(
 
 def single_file(report: Report, config: Config) -> SingleFile:
     """The overview stays plain HTML, to be read where scripts do not run; the rest is packed inside it."""
-    frame, views = Frame(config, "single"), Views.of(report)
-    files = resident_folder(views, frame) | help_pages(frame)
+    frame = Frame(config, "single")
+    files = help_pages(frame) | resident_folder(report, frame)
     overview = files.pop("index.html")
-    del files["views.js"]
-    packed = gzip.compress(compact_json({"files": files, "views": views.shared()}).encode(), 5, mtime=0)
+    packed = gzip.compress(compact_json(files).encode(), 3, mtime=0)
     inside = frame.render("packed.html", packed=base64.b64encode(packed).decode())
     before, closing, after = overview.rpartition("</body>")
     return SingleFile(before + inside + closing + after, frame.policy)

@@ -10,12 +10,17 @@ from email.message import EmailMessage
 
 from shvis_report.errors import SharingError
 from shvis_report.model.settings import Email
-from shvis_report.rendering.mail.message import parse_address
+from shvis_report.rendering.mail.address import parse_address
 
 PASSWORD_VARIABLE = "SHVIS_SMTP_PASSWORD"
 TIMEOUT_SECONDS = 60
 # More would hold up a run for hours on a dead server, or get an account with a wrong password locked.
 MOST_FAILED_CONNECTIONS = 3
+_LOG_IN_FIRST = 530
+
+
+class RefusedError(SharingError):
+    """The server will never take this message for this recipient."""
 
 
 class Postbox:
@@ -31,6 +36,7 @@ class Postbox:
             raise SharingError(f"Set {PASSWORD_VARIABLE} to the password of {settings.username}.")
         self.settings, self.host, self.sender = settings, settings.host, parse_address(settings.sender)
         self.failed_connections: list[str] = []
+        self.context = ssl.create_default_context()
 
     def send(self, message: EmailMessage, recipient: Address) -> None:
         """Return once the server has accepted the message."""
@@ -50,12 +56,12 @@ class Postbox:
             try:
                 server.send_message(message, self.sender.addr_spec, [recipient.addr_spec])
             except OSError as error:
-                raise SharingError(self._explain(error)) from error
+                raise (RefusedError if _is_final(error) else SharingError)(self._explain(error)) from error
             with suppress(OSError):  # the message has been accepted, however the server parts
                 server.quit()
 
     def _connect(self) -> smtplib.SMTP:
-        settings, context = self.settings, ssl.create_default_context()
+        settings, context = self.settings, self.context
         server: smtplib.SMTP
         if settings.security == "tls":
             port = settings.port if "port" in settings.model_fields_set else smtplib.SMTP_SSL_PORT
@@ -87,6 +93,18 @@ class Postbox:
             case UnicodeError():
                 return f"email.host, email.username or {PASSWORD_VARIABLE} has a character that SMTP lacks."
         return f"Could not send through {self.host}: {error}"
+
+
+def _is_final(error: OSError) -> bool:
+    """A 5xx reply about the recipient or the message. One about the login or the sender can be put right."""
+    match error:
+        case smtplib.SMTPRecipientsRefused():
+            ((code, _),) = error.recipients.values()
+        case smtplib.SMTPDataError():
+            code = error.smtp_code
+        case _:
+            return isinstance(error, smtplib.SMTPNotSupportedError)  # a mailbox that it cannot spell
+    return 500 <= code < 600 and code != _LOG_IN_FIRST
 
 
 def _reply(code: int, words: bytes | str) -> str:

@@ -15,6 +15,7 @@ class Unread:
     cause: str  # for the terminal only: it can name paths and quote the log
     as_of: datetime = field(default_factory=datetime.now)
     shown_cause: str = ""  # for the site: the cause without its folders
+    home: str | None = None  # the id of the failed log, for one of several people in it
 
 
 def with_housemates(
@@ -30,5 +31,5 @@ def with_housemates(
     found = {each.id: each for each in unread}
     for resident_id in sorted(names.keys() - own_logs - {*read, *found}):
         if shared := next((log for log in unread if resident_id.startswith(f"{log.id}-")), None):
-            found[resident_id] = replace(shared, id=resident_id, name=names[resident_id])
+            found[resident_id] = replace(shared, id=resident_id, name=names[resident_id], home=shared.id)
     return list(found.values())

@@ -27,8 +27,12 @@ async function unpack(base64) {
 async function openSingleFile(start) {
   const parts = ["title", ".masthead nav", "main", "footer"];
   const overview = parts.map((selector) => one(selector).cloneNode(true));
-  const { files, views } = await unpack(one("#packed").textContent);
-  window.shvisViews = views;
+  const files = await unpack(one("#packed").textContent);
+  // Each script beside the pages only sets a global to some JSON, and the policy allows none to run.
+  for (const [path, text] of Object.entries(files)) {
+    const [, name, json] = (path.endsWith(".js") && /^window\.(\w+) = (.*);\s*$/s.exec(text)) || [];
+    if (name) window[name] = JSON.parse(json);
+  }
   one(".brand").href = linkTo(`/${OVERVIEW}`);
 
   let shown;

@@ -1,86 +1,114 @@
-"""What one summary says, in words and pictures, before it becomes an email."""
+"""What one email says, before it is laid out. The HTML and the plain text both show all of it."""
 
-from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Literal
 
-from shvis_report.judging.summary import Summary, Tone, summarise
-from shvis_report.model.report import Report
-from shvis_report.model.unread import Unread
-from shvis_report.model.wording import clock_at, counted, date_range, full_date, short_date, weekday_date
-from shvis_report.rendering.charts.period import Picture, period_pictures
+from pydantic import BaseModel
 
-SILENT_AFTER = timedelta(days=2)
+from shvis_report.judging.summary import Day
+from shvis_report.model.assessment import ATTENTION_NAMES, Assessment, Attention, Reason
+from shvis_report.model.notes import Note
+from shvis_report.model.settings import Config
+from shvis_report.model.wording import clock_at, date_range, short_date
+from shvis_report.rendering.mail.timeline import Timeline
+
+# The present, as a routine summary, between summaries, or where the log failed; then the past.
+Kind = Literal["morning", "alert", "unread", "ended", "period", "review"]
+OF_THE_PRESENT: tuple[Kind, ...] = ("morning", "alert", "unread")
+
+
+class Fact(BaseModel, frozen=True):
+    """Something that a letter tells, under a key that holds while its wording and its age change."""
+
+    words: str
+    attention: Attention | None = None  # only a Reason has one
+    alerts: bool = False  # worth a message of its own
+
+
+@dataclass(frozen=True)
+class Item:
+    text: str
+    title: str = ""
+    attention: Attention | None = None
+    is_new: bool = False
+    details: tuple[str, ...] = ()
+    link: str | None = None
+    phone: str | None = None
+
+
+@dataclass(frozen=True)
+class Picture:
+    svg: str
+    caption: str
+    alt: str
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    items: list[Item]  # the most important first, since a long list is cut short
+    # "table" sets each title and text on one line; "residents" makes each title a heading.
+    layout: Literal["list", "table", "residents"] = "list"
+    picture: Picture | None = None
 
 
 @dataclass(frozen=True)
 class Letter:
-    resident_id: str
+    kind: Kind
     name: str
     first: date
     last: date
-    tone: Tone
-    verdict: str
-    # Why the present is unknown. It leads the letter, and is only true on the day it was written.
-    notice: str | None = None
-    summary: Summary | None = None
-    gaps: tuple[str, ...] = ()
-    pictures: tuple[Picture, ...] = ()
+    as_of: datetime
+    attention: Attention  # its colour
+    level: str  # empty for a past period, which asks nothing of today
+    headline: str
+    lead: tuple[str, ...]
+    sections: tuple[Section, ...]
+    facts: dict[str, Fact] = field(default_factory=dict)
+    assessment: Assessment | None = None  # None in a digest
+    expires: datetime | None = None
+    warning: Item | None = None  # the present, where the letter is about the past
+    timeline: Timeline | None = None
+    calendar: tuple[Day, ...] = ()
+    link: str | None = None
+    phone: str | None = None
+    revised: tuple[str, ...] = ()  # what has changed since an earlier message about the same period
+    news: tuple[str, ...] = ()  # what an alert is sent for
+
+    @property
+    def first_line(self) -> str:
+        return f"{self.level}: {self.headline}" if self.level else self.headline
 
     @property
     def subject(self) -> str:
-        period = "" if self.notice else f", {date_range(self.first, self.last)}"
-        return f"{self.verdict}: {self.name}{period}"
+        """Dated, so that mail programs do not fold one morning's into another's."""
+        dated = "" if self.kind == "review" else f", {self.when}"
+        return f"{'Revised – ' if self.revised else ''}{self.first_line} – {self.name}{dated}"
+
+    @property
+    def when(self) -> str:
+        if self.kind in OF_THE_PRESENT:
+            return f"{short_date(self.as_of)} at {clock_at(self.as_of)}"
+        return date_range(self.first, self.last)
 
 
-def letter_about(report: Report, first: date | None, last: date | None, today: date) -> Letter:
-    """The summary of a period. One with no stated end begins by saying if the record has stopped."""
-    record_end = report.days.index[-1].date()
-    summary = summarise(report, first, last or max(record_end, first or record_end))
-    tone, verdict, notice = summary.tone, summary.verdict, None
-    if last is None and today - record_end > SILENT_AFTER:
-        seen = report.last_recorded
-        tone, verdict = "attention", f"Nothing recorded since {full_date(seen)}"
-        notice = (
-            f"The last activity was recorded on {weekday_date(seen)} at {clock_at(seen)}, "
-            f"{counted((today - seen.date()).days, 'day')} before this message. "
-            "The sensors or their hub may have stopped, so nothing is known about the days since. "
-            "Please check."
-        )
-    return Letter(
-        resident_id=report.recording.id,
-        name=report.name,
-        first=summary.first,
-        last=summary.last,
-        tone=tone,
-        verdict=verdict,
-        notice=notice,
-        summary=summary,
-        gaps=_gaps(report, summary.first, summary.last),
-        pictures=tuple(period_pictures(report, summary.first, summary.last)),
-    )
+def reason_fact(reason: Reason, whose: str = "") -> Fact:
+    pressing = reason.attention in ("urgent", "check") or (reason.attention == "watch" and reason.is_new)
+    return Fact(words=f"{whose}{reason.headline}.", attention=reason.attention, alerts=pressing)
 
 
-def letter_without_report(resident: Unread, today: date) -> Letter:
-    """What carers get in place of a summary, so that a broken log does not pass for a quiet week."""
-    notice = (
-        f"On {weekday_date(today)} the record from this home could not be read, so there is no summary. "
-        "That says nothing either way about how things are at home. "
-        "Please check, and tell whoever looks after these reports."
-    )
-    verdict = "No summary, the record could not be read"
-    return Letter(resident.id, resident.name, today, today, "attention", verdict, notice)
+def note_words(note: Note) -> str:
+    return f"Note{f' by {note.by}' if note.by else ''}, {short_date(note.date)}: {note.text}"
 
 
-def _gaps(report: Report, first: date, last: date) -> tuple[str, ...]:
-    opens, closes = datetime.combine(first, time.min), datetime.combine(last, time.max)
-    record_start, record_end = report.days.index[0].date(), report.days.index[-1].date()
-    sentences = [f"The record begins on {full_date(record_start)}."] if first < record_start else []
-    sentences += [
-        f"Nothing recorded from {short_date(start)} at {clock_at(start)} "
-        f"to {short_date(end)} at {clock_at(end)}."
-        for start, end in report.gaps
-        if start < closes and end > opens
-    ]
-    if last > record_end:
-        sentences.append(f"The record ends on {full_date(record_end)}.")
-    return tuple(sentences)
+def level_of(assessment: Assessment) -> str:
+    return ATTENTION_NAMES[assessment.attention]
+
+
+def link_to(config: Config, resident_id: str | None = None, page: str | None = None) -> str | None:
+    """Whom and what a link is about go in its fragment, which reaches no server. It never holds a key."""
+    if not (config.publish and config.publish.url):
+        return None
+    fragment = f"#resident={resident_id}" if resident_id else ""
+    return config.publish.url + fragment + (f"&page={page}" if page else "")

@@ -1,0 +1,133 @@
+"""The parts of a letter about one resident, and the facts that they tell."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date, datetime, time
+
+import pandas as pd
+
+from shvis_report.judging.review import Review
+from shvis_report.judging.summary import Day, Summary
+from shvis_report.model.assessment import Assessment, Reason
+from shvis_report.model.notes import Note
+from shvis_report.model.report import Finding, Report
+from shvis_report.model.wording import clock_at, full_date, listed, short_date
+from shvis_report.rendering.charts.carer.by_date import change_chart, standalone
+from shvis_report.rendering.mail.letter import Fact, Item, Picture, Section, note_words
+
+_ALWAYS_TOLD = ("missed_dose", "not_done", "new_label")
+_MOST_DATES = 6  # beyond which the count says enough
+
+
+def present(assessment: Assessment) -> list[Section]:
+    asking = [_reason(reason) for reason in assessment.reasons if not reason.explained_by]
+    explained = [_reason(reason) for reason in assessment.reasons if reason.explained_by]
+    days = {"Today so far": assessment.today, "Last night": assessment.last_night}
+    return [
+        Section("What to know", asking),
+        *(Section(title, [Item(words)]) for title, words in days.items() if words),
+        Section("Already explained", explained),
+    ]
+
+
+def _reason(reason: Reason) -> Item:
+    note = (note_words(reason.explained_by),) if reason.explained_by else ()
+    return Item(reason.sentence, attention=reason.attention, is_new=reason.is_new, details=note)
+
+
+def period(report: Report, summary: Summary, told: str = "") -> list[Section]:
+    """Sentences that stand in `told` are not repeated."""
+
+    def untold(items: list[Item]) -> list[Item]:
+        return [item for item in items if item.text not in told]
+
+    findings = [Item(one.sentence, short_date(day.date)) for day, one in _findings(summary)]
+    matters = [Item(matter.sentence) for matter in summary.matters]
+    changes = [Item(change.sentence, is_new=summary.is_new(change)) for change in summary.changes]
+    context = [
+        Item(" ".join(day.context), short_date(day.date))
+        for day in summary.days
+        if day.context and day.status not in ("no_data", "learning")
+    ]
+    return [
+        Section("Days that stood out", untold(findings)),
+        Section("Over several days", untold(matters)),
+        Section("Lasting changes", untold(changes), picture=_new_change(summary)),
+        Section("Doses recorded", [_dose(count.sentence, count.missed) for count in summary.doses], "table"),
+        notes(summary.notes[::-1]),
+        Section("Gaps in the record", [Item(words) for words in _gaps(report, summary)]),
+        Section("Also recorded", context),
+    ]
+
+
+def _new_change(summary: Summary) -> Picture | None:
+    """The chief change that was noticed in the period, as far as it had gone by the end of it."""
+    for change in filter(summary.is_new, summary.changes):
+        until = pd.Timestamp(summary.last)
+        so_far = replace(change, values=change.values[:until], fitted=change.fitted[:until])
+        return Picture(standalone(change_chart(so_far)), change.measure, change.sentence)
+    return None
+
+
+def _dose(sentence: str, missed: Sequence[date]) -> Item:
+    name, _, count = sentence.rpartition(": ")
+    dates = f"Not on {listed([short_date(day) for day in missed])}."
+    return Item(count, name, details=(dates,) if 0 < len(missed) <= _MOST_DATES else ())
+
+
+def notes(latest_first: Sequence[Note]) -> Section:
+    titles = [", ".join(filter(None, [short_date(note.date), note.by])) for note in latest_first]
+    return Section(
+        "Notes", [Item(note.text, title) for note, title in zip(latest_first, titles, strict=True)]
+    )
+
+
+def measures(review: Review) -> Section:
+    items = [
+        Item(
+            one.value or "Not measured",
+            f"{one.title}{' (estimated)' if one.estimated else ''}",
+            details=(f"{one.change or 'Not compared'}; {one.before} in {review.before}.",)
+            if one.before
+            else (),
+        )
+        for one in review.measures
+    ]
+    return Section(f"Against {review.before}", items, "table")
+
+
+def _findings(summary: Summary) -> Iterator[tuple[Day, Finding]]:
+    """The gravest day first. A label never seen before is told on any day, since it may be an emergency."""
+    for day in sorted(summary.days, key=lambda day: (day.gravity, day.date), reverse=True):
+        for finding in day.findings:
+            if finding.kind != "spell" and (day.stands_out or finding.kind in _ALWAYS_TOLD):
+                yield day, finding
+
+
+def _gaps(report: Report, summary: Summary) -> Iterator[str]:
+    opens, closes = datetime.combine(summary.first, time.min), datetime.combine(summary.last, time.max)
+    begins, ends = report.days.index[0].date(), report.last_recorded
+    if summary.first < begins:
+        yield f"The record begins on {full_date(begins)}."
+    for start, end in report.gaps:
+        if start < closes and opens < end <= ends:
+            yield (
+                f"Nothing recorded from {short_date(start)} at {clock_at(start)} "
+                f"to {short_date(end)} at {clock_at(end)}."
+            )
+
+
+def period_facts(summary: Summary) -> dict[str, Fact]:
+    words = {
+        f"finding {day.date} {one.kind} {one.subject}": f"{short_date(day.date)}: {one.sentence}"
+        for day, one in _findings(summary)
+    }
+    words |= {f"matter {one.kind} {one.subject}": one.sentence for one in summary.matters}
+    words |= {f"change {one.subject} {one.measure}": one.sentence for one in summary.changes}
+    words |= {f"note {note.date} {note.by} {note.text}": note_words(note) for note in summary.notes}
+    return {key: Fact(words=text) for key, text in words.items()}
+
+
+def verdict_facts(summary: Summary) -> dict[str, Fact]:
+    """A past period's verdict does not move with the clock, so any change in it is news."""
+    return {f"verdict {summary.verdict}": Fact(words=f"{summary.verdict}.")}
