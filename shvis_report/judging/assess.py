@@ -1,38 +1,201 @@
-"""One assessment of a resident, as of the report's time."""
+"""One assessment of a resident, as of the report's time. Staleness and priority are decided here alone."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
-from shvis_report.judging.summary import summarise
-from shvis_report.model.assessment import Assessment, WeekDay
-from shvis_report.model.report import Report
+from shvis_report.judging.days import MIN_DAYS
+from shvis_report.judging.present import telling
+from shvis_report.judging.present.rules import check_rules
+from shvis_report.judging.present.situation import URGENT_FOR, Situation, has_ended
+from shvis_report.judging.present.today import last_night, today_so_far
+from shvis_report.judging.present.week import week_reasons
+from shvis_report.judging.present.whereabouts import whereabouts
+from shvis_report.judging.summary import WEEK, Summary, summarise
+from shvis_report.model.assessment import ATTENTION, Assessment, Attention, Reason, WeekDay
+from shvis_report.model.report import Finding, Report
+from shvis_report.model.wording import clock_at, full_date
+
+# Within a level, the gravest first. "" stands for every other kind.
+KINDS = (
+    "emergency", "still", "out", "unseen", "unreadable", "unreachable", "silent", "stopped", "missed_dose",
+    "not_done", "overdue_dose", "stillness", "out_at_night", "rule", "spell", "", "change", "pattern",
+    "new_label", "sensor", "trip", "gap", "unconfirmed_dose", "unchecked_rule",
+)  # fmt: skip
+CURRENT = timedelta(hours=2)  # after which a calm headline says how far the record goes
+SHARED_SILENCE = timedelta(hours=12)  # a shorter one can be a night's sleep
 
 
 def assessed(report: Report) -> Report:
-    """The report with its assessment."""
-    return replace(report, _assessment=assess(report))
+    """The report with its assessment, and with each breach of the carer's rules among its day's findings."""
+    breaches, unchecked = check_rules(Situation(report))
+    report = replace(report, findings=_with_breaches(report.findings, breaches))
+    return replace(report, _assessment=_assess(Situation(report), unchecked))
 
 
-def assess(report: Report) -> Assessment:
-    week = summarise(report)
+def _with_breaches(
+    findings: dict[date, tuple[Finding, ...]], breaches: Mapping[date, Sequence[Finding]]
+) -> dict[date, tuple[Finding, ...]]:
+    days = sorted({*findings, *breaches})
+    both = {day: (*findings.get(day, ()), *breaches.get(day, ())) for day in days}
+    return {day: tuple(sorted(found, key=lambda one: not one.alarming)) for day, found in both.items()}
+
+
+def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
+    report, now = situation.report, situation.now
+    week, ended = summarise(report), has_ended(report)
+    if ended:
+        past = _in_order(week_reasons(situation, week))
+        reasons = tuple(one.model_copy(update={"attention": "ended", "is_new": False}) for one in past)
+        attention: Attention = "ended"
+        headline = f"Last recorded week: {telling.in_sentence(week.verdict)}"
+    else:
+        reasons = _in_order([*whereabouts(situation), *week_reasons(situation, week), *unchecked])
+        attention, headline = _verdict(situation, week, reasons)
+
+    def zoned(moment: datetime) -> datetime:
+        return moment.replace(tzinfo=report.settings.timezone, microsecond=0)
+
+    # When the resident would count as unheard if no more came or, where they already do, as long again.
+    unheard = situation.seen + situation.silent_after
     return Assessment(
         id=report.recording.id,
         name=report.name,
-        as_of=report.recording.as_of,
-        expires=None,
-        attention="calm" if week.tone == "calm" else "watch",
-        headline=week.verdict,
-        last_recorded=report.last_recorded_in_zone,
+        as_of=zoned(now),
+        expires=None if ended else zoned(unheard if unheard > now else now + situation.silent_after),
+        attention=attention,
+        headline=headline,
+        reasons=reasons,
+        precedence=() if ended else _precedence(reasons),
+        last_recorded=zoned(situation.seen),
+        last_recorded_sentence=_last_recorded(situation.seen, now),
+        today="" if ended else today_so_far(situation),
+        last_night="" if ended else last_night(situation),
         week=tuple(
-            WeekDay(date=d.date, status=d.status, needs_attention=d.needs_attention) for d in week.days
+            WeekDay(
+                date=day.date,
+                status=day.status,
+                needs_attention=day.needs_attention,
+                has_page=report.days.index[0].date() <= day.date <= report.days.index[-1].date(),
+            )
+            for day in week.days
         ),
         week_verdict=week.verdict,
+        doses=tuple(count.sentence for count in week.doses),
+        notes=week.notes[::-1],
+        silences=()
+        if ended
+        else tuple((zoned(start), end and zoned(end)) for start, end in _silences(situation)),
     )
 
 
+def _verdict(situation: Situation, week: Summary, reasons: Sequence[Reason]) -> tuple[Attention, str]:
+    days = situation.report.days
+    at_rest: Attention = "calm" if days["status"].isin(("usual", "unusual")).any() else "learning"
+    if reasons:
+        first = reasons[0]
+        headline = f"{first.headline} (explained)" if first.explained_by else first.headline
+        return (at_rest if first.attention == "calm" else first.attention), headline
+    if at_rest == "learning":
+        so_far = min(int(days["whole"].sum()), MIN_DAYS - 1)
+        return at_rest, f"Learning what is usual: {so_far} of {MIN_DAYS} whole days so far"
+    if situation.now - situation.heard > CURRENT:
+        return at_rest, f"Nothing unusual up to {telling.since(situation.heard, situation.today)}"
+    return at_rest, "Nothing unusual"
+
+
+def _rank(reason: Reason) -> tuple[float, ...]:
+    """What needs a call goes by its kind, however long it has stood. What only needs an eye, new first."""
+    kind = KINDS.index(reason.kind if reason.kind in KINDS else "")
+    is_old = reason.attention == "watch" and not reason.is_new and reason.kind not in ("emergency", "stopped")
+    return bool(reason.explained_by), is_old, kind, not reason.is_new
+
+
+def _in_order(reasons: Iterable[Reason]) -> tuple[Reason, ...]:
+    latest_first = sorted(reasons, key=lambda one: one.arose or datetime.min, reverse=True)
+    return tuple(sorted(latest_first, key=lambda one: (ATTENTION.index(one.attention), _rank(one))))
+
+
+def _precedence(reasons: Sequence[Reason]) -> tuple[float, ...]:
+    """By the first reason, and between equals whoever has more at that level."""
+    if not reasons:
+        return (2,)
+    return (*_rank(reasons[0]), -sum(one.attention == reasons[0].attention for one in reasons))
+
+
+def _last_recorded(seen: datetime, now: datetime) -> str:
+    when = (
+        telling.at(seen, now.date())
+        if now - seen < timedelta(WEEK - 1)
+        else f"{clock_at(seen)} on {full_date(seen)}"
+    )
+    age = (
+        f"{telling.lasting(now - seen)} before this report"
+        if now - seen >= timedelta(minutes=1)
+        else "just before this report"
+    )
+    return f"Last activity at {when}, {age}."
+
+
+def _silences(situation: Situation) -> list[tuple[datetime, datetime | None]]:
+    report, presence = situation.report, situation.report.recording.presence
+    past = presence.silences if presence else report.gaps
+    lately = situation.now - timedelta(WEEK)
+    over = [
+        (start, end)
+        for start, end in past
+        if lately < end <= situation.heard and end - start >= SHARED_SILENCE
+    ]
+    return [
+        *over,
+        *([(situation.heard, None)] if situation.is_silent or report.recording.unreachable_since else []),
+    ]
+
+
 def assess_unread(resident_id: str, name: str, as_of: datetime, earlier: Assessment | None) -> Assessment:
-    """For a resident whose log cannot be read, given what an earlier run said of them, if any."""
-    headline = "The record could not be read"
+    """For a resident whose log cannot be read, given what an earlier run said of them, if any.
+
+    What was urgent then stays so, since nothing has come to say that it is over.
+    """
+    now = as_of.replace(tzinfo=None)
+    reasons = (
+        [_carried(one, earlier.as_of.date(), now) for one in earlier.reasons if one.attention == "urgent"]
+        if earlier
+        else []
+    )
+    seen = earlier.last_recorded if earlier else None
+    before = next((one for one in earlier.reasons if one.kind == "unreadable"), None) if earlier else None
+    arose = (before and before.arose) or now
+    unread = Reason(
+        key=f"unreadable:{arose:%Y-%m-%dT%H:%M}",
+        kind="unreadable",
+        attention="check",
+        headline="The record could not be read",
+        sentence="The record could not be read, so nothing is known of how things are now.",
+        arose=arose,
+        is_new=now - arose < timedelta(1),
+    )
+    ordered = _in_order([*reasons, unread])
     return Assessment(
-        id=resident_id, name=name, as_of=as_of, expires=as_of, attention="check", headline=headline
+        id=resident_id,
+        name=name,
+        as_of=as_of,
+        expires=as_of + timedelta(1),
+        attention=ordered[0].attention,
+        headline=ordered[0].headline,
+        reasons=ordered,
+        precedence=_precedence(ordered),
+        last_recorded=seen,
+        last_recorded_sentence=_last_recorded(seen.replace(tzinfo=None), now) if seen else "",
+    )
+
+
+def _carried(reason: Reason, then: date, now: datetime) -> Reason:
+    age = now - (reason.arose or now)
+    return reason.model_copy(
+        update={
+            "attention": "watch" if reason.kind == "emergency" and age > URGENT_FOR else "urgent",
+            "headline": telling.retold(reason.headline, then, now.date()),
+            "is_new": age < timedelta(1),
+        }
     )

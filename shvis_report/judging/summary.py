@@ -1,20 +1,30 @@
 """The carer's verdict on a stretch of days, for the calendar, day pages, emails and reviews."""
 
-from dataclasses import dataclass
-from datetime import date, timedelta
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
-from shvis_report.judging.present.explaining import explanation_of
+from shvis_report.judging.present.explaining import (
+    explanation_of,
+    explanation_of_change,
+    explanation_of_matter,
+)
+from shvis_report.judging.present.situation import heard_until, last_day
+from shvis_report.judging.present.telling import capitalised, in_sentence
 from shvis_report.model.assessment import Status
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Change, Finding, Matter, Report
 from shvis_report.model.review import DoseCount
 from shvis_report.model.wording import counted, listed
 
+__all__ = ["STATUS_NAMES", "WEEK", "Day", "Summary", "Tone", "days_of", "last_day", "summarise"]
+
 WEEK = 7
-ENDED_AFTER = timedelta(days=30)
+LATE = timedelta(minutes=30)  # past the time by which a dose is usually recorded
 _STILL_RECENT = timedelta(days=28)
 Tone = Literal["attention", "unknown", "calm"]
 
@@ -38,13 +48,33 @@ UNJUDGED: dict[Status, str] = {
 
 
 @dataclass(frozen=True)
+class Dose:
+    key: str
+    name: str
+    due: datetime
+    state: (
+        str  # as in Report.doses, or "overdue" where it is pending although the record goes well past `due`
+    )
+    outcome: str
+
+
+@dataclass(frozen=True)
 class Day:
     date: date
     status: Status
     findings: tuple[Finding, ...]
     context: tuple[str, ...]
     notes: tuple[Note, ...]
-    dose_unconfirmed: bool
+    doses: tuple[Dose, ...]
+
+    @property
+    def dose_unconfirmed(self) -> bool:
+        judged = self.status in ("usual", "unusual")
+        return any(dose.state == "overdue" or (judged and dose.state == "unknown") for dose in self.doses)
+
+    @property
+    def dose_missed(self) -> bool:
+        return bool(self.lesser_misses) or any(dose.state == "missed" for dose in self.doses)
 
     @property
     def note(self) -> str | None:
@@ -135,32 +165,20 @@ class Summary:
     def is_new(self, change: Change) -> bool:
         return self.first <= change.noticed <= self.last
 
+    def is_moving(self, change: Change) -> bool:
+        """A trend that goes on in this period: a decline must not read as calm."""
+        fitted = change.fitted[pd.Timestamp(self.first) : pd.Timestamp(self.last)]
+        return change.kind == "trend" and change.noticed <= self.last and fitted.nunique() > 1
+
     def is_current(self, change: Change) -> bool:
-        return _is_current(change, self.first, self.last)
-
-    @property
-    def worth_telling(self) -> tuple[Day, ...]:
-        """The gravest first, so that a list cut short keeps them, and between equals the latest."""
-        told = (day for day in self.days if day.headlines)
-        return tuple(sorted(told, key=lambda day: (day.gravity, day.date), reverse=True))
-
-
-def has_ended(report: Report) -> bool:
-    """Nothing has come for a month, and nobody is trying to fetch more."""
-    recording = report.recording
-    heard = max(report.last_recorded, recording.heard_until or report.last_recorded)
-    return recording.as_of - heard > ENDED_AFTER and recording.unreachable_since is None
-
-
-def last_day(report: Report) -> date:
-    """Today, or the resident's last day in a record that has ended."""
-    return (report.last_recorded if has_ended(report) else report.recording.as_of).date()
+        return self.is_moving(change) or timedelta(0) <= self.last - change.noticed < _STILL_RECENT
 
 
 def days_of(report: Report, first: date, last: date) -> tuple[Day, ...]:
     """Each date from first to last. One outside the record has nothing recorded."""
     dates = pd.date_range(first, last)
     statuses = report.days["status"].reindex(dates, fill_value="no_data")
+    doses = _doses_by_date(report, first, last)
     return tuple(
         Day(
             day,
@@ -168,10 +186,25 @@ def days_of(report: Report, first: date, last: date) -> tuple[Day, ...]:
             report.findings.get(day, ()),
             report.context.get(day, ()),
             tuple(note for note in report.recording.notes if note.date == day),
-            day in report.unconfirmed,
+            tuple(doses[day]),
         )
         for day, status in zip(dates.date, statuses, strict=True)
     )
+
+
+def _doses_by_date(report: Report, first: date, last: date) -> dict[date, list[Dose]]:
+    doses: dict[date, list[Dose]] = defaultdict(list)
+    if len(report.doses):
+        dates, heard = report.doses["date"].to_numpy("datetime64[D]"), heard_until(report)
+        rows = np.flatnonzero((dates >= np.datetime64(first)) & (dates <= np.datetime64(last)))
+        columns = [
+            report.doses[name].to_numpy()[rows].tolist() for name in ("dose", "name", "state", "outcome")
+        ]
+        dues = report.doses["due"].to_numpy("datetime64[us]")[rows].tolist()
+        for day, due, key, name, state, outcome in zip(dates[rows].tolist(), dues, *columns, strict=True):
+            is_overdue = state == "pending" and due + LATE <= heard
+            doses[day].append(Dose(key, name, due, "overdue" if is_overdue else state, outcome))
+    return doses
 
 
 def summarise(report: Report, first: date | None = None, last: date | None = None) -> Summary:
@@ -181,69 +214,95 @@ def summarise(report: Report, first: date | None = None, last: date | None = Non
     days = days_of(report, first, last)
     begun = (change for change in report.changes if change.since <= last)
     changes = tuple(sorted(begun, key=lambda change: not first <= change.noticed <= last))
-    new_changes = sum(first <= change.noticed <= last for change in changes)
-    tone, verdict = _verdict(days, new_changes)
-    missed = sum(bool(day.lesser_misses) for day in days)
-    unconfirmed = sum(day.dose_unconfirmed for day in days)
-    caveats = [
-        words
-        for applies, words in (
-            (missed, f"a dose not recorded on {counted(missed, 'day')}"),
-            (unconfirmed, f"a dose unconfirmed on {counted(unconfirmed, 'day')}"),
-            (tone == "calm" and any(_is_current(one, first, last) for one in changes), "a lasting change"),
-        )
-        if applies
-    ]
-    if caveats and tone != "attention":
-        opening = "No unusual days, but" if tone == "calm" else f"{verdict}, with"
-        tone, verdict = "unknown", f"{opening} {listed(caveats)}"
     matters = tuple(one for one in report.matters if one.first <= last and first <= one.last)
-    return Summary(first, last, tone, verdict, days, changes, matters, count_doses(report, first, last))
+    summary = Summary(first, last, "unknown", "", days, changes, matters, _count_doses(days))
+    tone, verdict = _verdict(summary, report)
+    return replace(summary, tone=tone, verdict=verdict)
 
 
-def count_doses(report: Report, first: date, last: date) -> tuple[DoseCount, ...]:
-    if report.doses.empty:
-        return ()
-    doses = report.doses[report.doses["date"].between(pd.Timestamp(first), pd.Timestamp(last))]
+def _count_doses(days: tuple[Day, ...]) -> tuple[DoseCount, ...]:
+    dates: dict[str, dict[str, list[date]]] = defaultdict(lambda: defaultdict(list))
+    # By their hour, so that the morning's comes first whichever the period opens with.
+    every = sorted(
+        ((day.date, dose) for day in days for dose in day.doses),
+        key=lambda one: one[1].due - datetime.combine(one[0], time()),
+    )
+    for day, dose in every:
+        if dose.state != "pending":
+            dates[dose.name][dose.state].append(day)
     return tuple(
-        DoseCount(
-            name=str(name),
-            recorded=int((rows["state"] == "recorded").sum()),
-            missed=tuple(rows.loc[rows["state"] == "missed", "date"].dt.date),
-            unknown=int((rows["state"] == "unknown").sum()),
-        )
-        for name, rows in doses[doses["state"] != "pending"].groupby("name", sort=False, observed=True)
+        DoseCount(name, len(on["recorded"]), tuple(sorted(on["missed"] + on["overdue"])), len(on["unknown"]))
+        for name, on in dates.items()
     )
 
 
-def _is_current(change: Change, first: date, last: date) -> bool:
-    """Still recent, or a trend that is still moving: a decline must not read as calm."""
-    moving = change.fitted[pd.Timestamp(first) : pd.Timestamp(last)].nunique() > 1
-    return moving or timedelta(0) <= last - change.noticed < _STILL_RECENT
-
-
-def _verdict(days: tuple[Day, ...], new_changes: int) -> tuple[Tone, str]:
-    notable = sum(day.needs_attention for day in days)
-    rest = [day.status for day in days if not day.needs_attention]
-    if rest.count("no_data") == len(days):
+def _verdict(summary: Summary, report: Report) -> tuple[Tone, str]:
+    days = summary.days
+    # Today may have nothing yet. Whether that is too long is for the assessment to say.
+    if len(days) > 1 and days[-1].status == "no_data" and days[-1].date == report.recording.as_of.date():
+        days = days[:-1]
+    if all(day.status == "no_data" for day in days):
         return "attention", "Nothing recorded"
-    if not notable and "learning" in rest and "usual" not in rest:
-        return "unknown", "Too few days to judge"
-    unjudged = {status: f"{counted(rest.count(status), 'day')} {words}" for status, words in UNJUDGED.items()}
-    alarms = [
-        words
-        for number, words in (
-            (notable, counted(notable, "unusual day")),
-            (new_changes, counted(new_changes, "new lasting change")),
-            (rest.count("no_data"), unjudged["no_data"]),
-        )
-        if number
+    matters = [one for one in summary.matters if not explanation_of_matter(one, report)]
+    changes = [
+        one for one in summary.changes if not explanation_of_change(one, report.recording.notes, summary.last)
     ]
+    rest = Counter(day.status for day in days if not day.stands_out)
+    unusual = sum(day.needs_attention for day in days)
+    emergencies = sum(day.needs_attention and day.gravity[0] for day in days)
+    emergency = (
+        ""
+        if not emergencies
+        else " with an emergency"
+        if emergencies == unusual
+        else f" ({emergencies} with an emergency)"
+    )
+    alarms = _told(
+        (unusual, counted(unusual, "unusual day") + emergency),
+        *((1, in_sentence(one.headline)) for one in matters if one.kind == "stopped"),
+        (new := sum(map(summary.is_new, changes)), counted(new, "new lasting change")),
+        (
+            blank := sum(day.tone == "attention" and not day.stands_out for day in days),
+            f"{counted(blank, 'day')} {UNJUDGED['no_data']}",
+        ),
+    )
     if alarms:
-        return "attention", listed(alarms)
+        return "attention", capitalised(listed(alarms))
+
+    unexplained = [day for day in days if not day.explained]
+    caveats = _told(
+        (
+            missed := sum(day.dose_missed for day in unexplained),
+            f"a dose not recorded on {counted(missed, 'day')}",
+        ),
+        (
+            doubts := sum(day.dose_unconfirmed for day in unexplained),
+            f"a dose unconfirmed on {counted(doubts, 'day')}",
+        ),
+        (not missed and any(one.kind == "pattern" for one in matters), "a standing pattern"),
+        (any(map(summary.is_current, changes)), "a lasting change"),
+    )
     # In a daily run the last day is nearly always still being recorded; that alone is no caveat.
-    settled = rest[:-1] if rest[-1] == "partial" and "usual" in rest else rest
-    if set(settled) == {"usual"}:
-        return "calm", "Nothing unusual"
-    usual = [counted(rest.count("usual"), "usual day")] if "usual" in rest else []
-    return "unknown", listed(usual + [words for status, words in unjudged.items() if status in rest])
+    settled = {day.status for day in (days[:-1] if days[-1].status == "partial" else days)}
+    explained = sum(day.stands_out for day in days)
+    if settled == {"usual"} and not explained:
+        return (
+            ("unknown", f"No unusual days, but {listed(caveats)}") if caveats else ("calm", "Nothing unusual")
+        )
+    verdict = "Too few days to judge"
+    if rest["usual"] or not rest["learning"]:
+        unjudged = (
+            (rest[status], f"{counted(rest[status], 'day')} {words}") for status, words in UNJUDGED.items()
+        )
+        verdict = listed(
+            _told(
+                (rest["usual"], counted(rest["usual"], "usual day")),
+                (explained, f"{counted(explained, 'day')} explained"),
+                *unjudged,
+            )
+        )
+    return "unknown", f"{verdict}, with {listed(caveats)}" if caveats else verdict
+
+
+def _told(*parts: tuple[int, str]) -> list[str]:
+    return [words for number, words in parts if number]

@@ -25,10 +25,11 @@ class Reason(BaseModel, frozen=True):
 
     key: str  # the same for as long as the matter is, so that it can be mailed once
     kind: str
-    attention: Attention  # what it asks for by itself; "calm" once explained
+    attention: Attention  # what it asks for by itself; "calm" once explained, or "watch" if nothing is known
     headline: str  # short and with no full stop, to serve as a subject line
     sentence: str  # in full, with what is usual
     date: datetime.date | None = None  # the day whose page shows it
+    arose: datetime.datetime | None = None  # when it could first be known, with no zone
     is_new: bool = False  # since yesterday morning
     explained_by: Note | None = None
 
@@ -61,6 +62,11 @@ class Assessment(BaseModel, frozen=True):
     notes: tuple[Note, ...] = ()  # the week's, the latest first
     # Lately, and so far as could matter to a notice about the whole system. The end is None while it lasts.
     silences: tuple[tuple[datetime.datetime, datetime.datetime | None], ...] = ()
+
+    @property
+    def is_new(self) -> bool:
+        """Whether anything at its own level has arisen since yesterday morning."""
+        return any(reason.is_new and reason.attention == self.attention for reason in self.reasons)
 
     @property
     def order(self) -> tuple[int, tuple[float, ...], str, str]:

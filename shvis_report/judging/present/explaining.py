@@ -1,31 +1,52 @@
 """Which of a carer's notes explains a matter. A note cannot explain what its author could not know."""
 
 from collections.abc import Iterable
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from shvis_report.model.notes import Note
-from shvis_report.model.report import Finding
+from shvis_report.model.report import Change, Finding, Matter, Report
 
 # Findings that say someone may have come to harm, which no note can foresee.
-GRAVE = ("emergency", "still")
+GRAVE = ("emergency", "stillness", "out_at_night")
+DRIFTS_ON = timedelta(days=28)  # a trend that is still moving this long after a note is news again
 
 
 def explanation(
-    notes: Iterable[Note], first: date, last: date, arose: datetime | None = None, *, grave: bool = False
+    notes: Iterable[Note], first: date, last: date, arose: datetime | None, *, foreseeable: bool = False
 ) -> Note | None:
-    """The latest explained note on those dates, unless the matter `arose` after it was written.
+    """The latest explained note on those dates that was written after the matter `arose`.
 
-    A note written before its date announces a plan, and so explains whatever is not `grave`.
+    A note written before its date announces a plan, and so also explains what is `foreseeable`.
     """
     for note in reversed([note for note in notes if note.explained and first <= note.date <= last]):
         written = note.written or datetime.combine(note.date, time.max)
-        if arose is None or arose <= written or (written.date() < note.date and not grave):
+        if arose is None or arose <= written or (foreseeable and written.date() < note.date):
             return note
     return None
 
 
 def explanation_of(finding: Finding, day: date, notes: Iterable[Note]) -> Note | None:
-    grave = finding.kind in GRAVE
-    if finding.window:
-        return explanation(notes, day, day, finding.window[0], grave=grave)
-    return explanation(notes, day, day, datetime.combine(day, time.max) if grave else None, grave=grave)
+    arose = finding.at or (finding.window[0] if finding.window else None)
+    return explanation(notes, day, day, arose, foreseeable=finding.kind not in GRAVE)
+
+
+def explanation_of_matter(matter: Matter, report: Report) -> Note | None:
+    """That something is still stopped is no news. Another day of a spell is, or another case of a pattern."""
+    latest = matter.last if matter.kind == "spell" else noticed(matter)
+    if matter.kind == "pattern":
+        cases = (
+            day for day, found in report.findings.items() for one in found if one.subject == matter.subject
+        )
+        latest = max(latest, *cases, latest)
+    until = date.max if matter.standing else matter.last
+    return explanation(report.recording.notes, matter.first, until, datetime.combine(latest, time()))
+
+
+def explanation_of_change(change: Change, notes: Iterable[Note], today: date) -> Note | None:
+    return explanation(
+        notes, change.since, today, datetime.combine(max(change.noticed, today - DRIFTS_ON), time())
+    )
+
+
+def noticed(matter: Matter) -> date:
+    return getattr(matter, "noticed", matter.first)

@@ -1,0 +1,183 @@
+"""What every part of an assessment needs to know: the time, and when the home and the person were last heard."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from shvis_report.model.assessment import Attention, Reason
+from shvis_report.model.notes import Note
+from shvis_report.model.report import Report
+from shvis_report.model.spans import Bools, Floats, Spans
+from shvis_report.model.vocabulary.activities import meanings_of
+
+ENDED_AFTER = timedelta(days=30)
+URGENT_FOR = timedelta(hours=48)
+COMING_AND_GOING = 10  # minutes either side of a visit, in which movement may be the visitor's
+_MINUTE = np.timedelta64(1, "m")
+
+
+def heard_until(report: Report) -> datetime:
+    return report.recording.heard_until or report.last_recorded
+
+
+def has_ended(report: Report) -> bool:
+    """Nothing has come for a month, and nobody is trying to fetch more."""
+    recording = report.recording
+    return recording.as_of - heard_until(report) > ENDED_AFTER and recording.unreachable_since is None
+
+
+def last_day(report: Report) -> date:
+    """Today, or the resident's last day in a record that has ended."""
+    return (report.last_recorded if has_ended(report) else report.recording.as_of).date()
+
+
+@dataclass(frozen=True)
+class Situation:
+    """Arrays of time are minutes after the record's first midnight."""
+
+    report: Report
+
+    @property
+    def now(self) -> datetime:
+        return self.report.recording.as_of
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self.report.recording.notes
+
+    @cached_property
+    def running_day(self) -> date:
+        """In the small hours, this person's day is still yesterday's."""
+        return min(self.today, (self.now - timedelta(minutes=self.report.hours.opens)).date())
+
+    @cached_property
+    def yesterday_morning(self) -> datetime:
+        opens = timedelta(minutes=self.report.hours.opens)
+        return datetime.combine(self.running_day - timedelta(1), time()) + opens
+
+    @property
+    def silent_after(self) -> timedelta:
+        return timedelta(hours=self.report.settings.silent_after_hours)
+
+    @cached_property
+    def heard(self) -> datetime:
+        """When the system was last known to be running."""
+        return max(heard_until(self.report), self.seen)
+
+    @property
+    def is_silent(self) -> bool:
+        return self.now - self.heard >= self.silent_after
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        """Every interval as it was read or derived, with its family."""
+        recording = self.report.recording
+        meanings = meanings_of(recording.labels, self.report.settings, recording.meanings)
+        families = {label: meaning.family or "" for label, meaning in meanings.items()}
+        return recording.intervals.assign(family=recording.intervals["activity"].map(families))
+
+    @cached_property
+    def own(self) -> pd.DataFrame:
+        return self.rows[~self._is_visit]
+
+    @cached_property
+    def visits(self) -> Spans:
+        return self.spans(self.rows[self._is_visit]).joined()
+
+    @cached_property
+    def _is_visit(self) -> "pd.Series[bool]":
+        return self.rows["guest"] | (self.rows["family"] == "visitors")
+
+    @cached_property
+    def logged(self) -> pd.DataFrame:
+        return self.own[self.own["source"] == "logged"]
+
+    @cached_property
+    def moves(self) -> pd.DataFrame | None:
+        """Those that can be taken for the resident's, if there are any."""
+        recording = self.report.recording
+        if recording.presence is None or (recording.home and len(self.logged)):
+            return None  # where people share a labelled log, only the labels say who moved
+        moves = recording.presence.moves
+        if len(self.visits):
+            company = Spans(self.visits.start - COMING_AND_GOING, self.visits.end + COMING_AND_GOING).joined()
+            moves = moves[~covers(company, self.minutes(moves["time"]))]
+        return moves if len(moves) else None
+
+    @cached_property
+    def seen(self) -> datetime:
+        """The last sign of the resident. An activity that has no end yet is a sign only as it begins."""
+        signs = [self.logged["end"].where(~self.logged["ongoing"], self.logged["start"]).max()]
+        if self.moves is not None:
+            signs.append(self.moves["time"].iloc[-1])
+        last = max((sign for sign in signs if pd.notna(sign)), default=self.report.last_recorded)
+        return min(pd.Timestamp(last).to_pydatetime(), self.now)
+
+    @cached_property
+    def absences(self) -> Spans:
+        """One that is not over lasts until now."""
+        if self.report.absences.empty:
+            return Spans.of([], [])
+        rows = self.report.absences
+        return self.spans(rows.assign(end=rows["end"].where(~rows["ongoing"], self.now))).joined()
+
+    @cached_property
+    def left(self) -> datetime | None:
+        """When they went out, if they are not back."""
+        rows = self.report.absences
+        return self.moment(self.absences.start[-1]) if len(rows) and rows["ongoing"].any() else None
+
+    @cached_property
+    def origin(self) -> datetime:
+        return datetime.combine(self.report.days.index[0].date(), time())
+
+    def minutes(self, times: "pd.Series[pd.Timestamp]") -> Floats:
+        return np.asarray((times.to_numpy("datetime64[us]") - np.datetime64(self.origin)) / _MINUTE)
+
+    def minute(self, moment: datetime) -> float:
+        return (moment - self.origin) / timedelta(minutes=1)
+
+    def moment(self, minute: float) -> datetime:
+        return self.origin + timedelta(milliseconds=round(minute * 60_000))
+
+    def spans(self, rows: pd.DataFrame) -> Spans:
+        return Spans.of(self.minutes(rows["start"]), self.minutes(rows["end"]))
+
+    def reason(
+        self,
+        kind: str,
+        which: object,
+        attention: Attention,
+        headline: str,
+        sentence: str,
+        *,
+        arose: datetime,
+        day: date | None = None,
+        is_new: bool | None = None,
+        note: Note | None = None,
+    ) -> Reason:
+        """`which` tells it from other matters of its kind, and `note` explains it."""
+        recorded = day is not None and pd.Timestamp(day) in self.report.days.index
+        return Reason(
+            key=f"{kind}:{which}",
+            kind=kind,
+            attention="calm" if note else attention,
+            headline=headline,
+            sentence=sentence,
+            date=day if recorded else None,
+            arose=arose,
+            is_new=not note and (arose >= self.yesterday_morning if is_new is None else is_new),
+            explained_by=note,
+        )
+
+
+def covers(spans: Spans, minutes: Floats) -> Bools:
+    """Whether each moment lies in one of the spans, which must not overlap."""
+    return minutes < np.append(-np.inf, spans.end)[spans.start.searchsorted(minutes, "right")]

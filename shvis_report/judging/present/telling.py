@@ -1,0 +1,68 @@
+"""Times as a person would say them. A headline counts from today; a sentence gives the date."""
+
+import re
+from datetime import date, datetime, timedelta
+
+from shvis_report.model.time import DAY
+from shvis_report.model.wording import WEEKDAYS, clock_at, counted, day_month, duration, full_date
+
+_RELATIVE = re.compile(rf"\b(?:today|yesterday|(on )?({'|'.join(WEEKDAYS)}))\b")
+
+
+def day_name(day: date, today: date) -> str:
+    """As "yesterday", "Saturday" or "2 January"."""
+    ago = (today - day).days
+    if 0 <= ago < len(WEEKDAYS):
+        return ("today", "yesterday")[ago] if ago < 2 else WEEKDAYS[day.weekday()]
+    return day_month(day) if ago < 300 else full_date(day)
+
+
+def on(day: date, today: date) -> str:
+    name = day_name(day, today)
+    return name if name.islower() else f"on {name}"
+
+
+def at(moment: datetime, today: date) -> str:
+    """As "08:40 today" or "08:40 on Saturday"."""
+    return f"{clock_at(moment)} {on(moment.date(), today)}"
+
+
+def since(moment: datetime, today: date) -> str:
+    """As "08:40 today" or "Saturday 12:03"."""
+    name = day_name(moment.date(), today)
+    return f"{name} {clock_at(moment)}" if name in WEEKDAYS else at(moment, today)
+
+
+def dated(day: date) -> str:
+    return f"{WEEKDAYS[day.weekday()]} {day_month(day)}"
+
+
+def stamped(moment: datetime) -> str:
+    return f"{clock_at(moment)} on {dated(moment.date())}"
+
+
+def lasting(length: timedelta) -> str:
+    minutes = max(length / timedelta(minutes=1), 0)
+    if minutes < 2 * DAY:
+        return duration(minutes)
+    days = int(minutes // DAY)
+    return counted(days, "day") if days < 730 else counted(days // 365, "year")
+
+
+def retold(headline: str, then: date, today: date) -> str:
+    """A headline that was written on an earlier day, with its days counted from this one."""
+
+    def again(found: re.Match[str]) -> str:
+        ago = (then.weekday() - WEEKDAYS.index(found[2])) % 7 if found[2] else int(found[0] == "yesterday")
+        return (day_name if found[2] and not found[1] else on)(then - timedelta(ago), today)
+
+    return _RELATIVE.sub(again, headline)
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def in_sentence(text: str) -> str:
+    """Without its opening capital, unless that belongs to a word such as "TV"."""
+    return text if text[1:2].isupper() else text[:1].lower() + text[1:]

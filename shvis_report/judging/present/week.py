@@ -1,0 +1,165 @@
+"""What the week holds: emergencies, unusual days, standing matters, lasting changes and failing sensors."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from textwrap import shorten
+
+from shvis_report.judging.present import explaining, telling
+from shvis_report.judging.present.absence import trips
+from shvis_report.judging.present.doses import dose_reasons
+from shvis_report.judging.present.situation import URGENT_FOR, Situation
+from shvis_report.judging.summary import Summary
+from shvis_report.model.assessment import Reason
+from shvis_report.model.report import Finding
+from shvis_report.model.wording import counted, listed
+
+ONE_EMERGENCY = 30  # minutes within which rows of one label are one event
+_TOLD_ELSEWHERE = ("emergency", "missed_dose", "spell")
+_FAULTS = {
+    "quiet": "has gone quiet",
+    "stuck": "is stuck",
+    "unavailable": "is unavailable",
+    "battery": "is low on battery",
+}
+
+
+def week_reasons(situation: Situation, week: Summary) -> Iterator[Reason]:
+    yield from _emergencies(situation, week.first)
+    yield from dose_reasons(situation, week)
+    for day in week.days:
+        for finding in day.findings:
+            # A label never seen before may be an emergency in words that we do not know.
+            if (finding.alarming or finding.kind in ("new_label", "not_done")) and not _is_told(
+                situation, finding
+            ):
+                yield _finding(situation, day.date, finding)
+    yield from _matters(situation, week)
+    yield from _changes(situation, week)
+    yield from trips(situation, week.first)
+    yield from _faults(situation)
+    yield from _unjudged(situation, week)
+
+
+def _emergencies(situation: Situation, since: date) -> Iterator[Reason]:
+    rows = situation.rows[situation.rows["family"] == "emergency"]
+    for activity, same in rows.groupby("activity", observed=True):
+        label = shorten(situation.report.recording.labels[str(activity)], 60, placeholder="…")
+        name = f"“{label}”" if " " in label else telling.capitalised(label)
+        spans = situation.spans(same)
+        events = spans.joined(ONE_EMERGENCY)
+        for start, end in zip(events.start, events.end, strict=True):
+            began, latest = situation.moment(start), situation.moment(spans.start[spans.start <= end][-1])
+            if latest.date() >= since:
+                # Small hours can be put down to either date.
+                first = (began - timedelta(minutes=max(situation.report.hours.opens, 0))).date()
+                yield situation.reason(
+                    "emergency",
+                    f"{activity}:{began:%Y-%m-%dT%H:%M}",
+                    "urgent" if situation.now - latest <= URGENT_FOR else "watch",
+                    f"{name} recorded at {telling.at(began, situation.today)}",
+                    f"{name} was recorded at {telling.stamped(began)}.",
+                    arose=latest,
+                    day=began.date(),
+                    note=explaining.explanation(situation.notes, first, latest.date(), latest),
+                )
+
+
+def _is_told(situation: Situation, finding: Finding) -> bool:
+    """By another part of the assessment, as the absence that is going on is."""
+    is_the_absence = finding.window is not None and finding.window[0] == situation.left
+    return finding.kind in _TOLD_ELSEWHERE or (is_the_absence and finding.subject != "door_between")
+
+
+def _finding(situation: Situation, day: date, finding: Finding) -> Reason:
+    is_new = day >= situation.yesterday_morning.date()
+    # A rule can be broken twice on one date.
+    hour = f"T{finding.window[0]:%H:%M}" if finding.kind == "rule" and finding.window else ""
+    return situation.reason(
+        finding.kind,
+        f"{finding.subject}:{day}{hour}",
+        "check" if is_new and finding.alarming else "watch",
+        f"{finding.headline or 'Something unusual'} {telling.on(day, situation.today)}",
+        f"{telling.dated(day)}: {finding.sentence}",
+        arose=datetime.combine(day, time()),
+        day=day,
+        is_new=is_new,
+        note=explaining.explanation_of(finding, day, situation.notes),
+    )
+
+
+def _matters(situation: Situation, week: Summary) -> Iterator[Reason]:
+    for matter in situation.report.matters:
+        if matter.standing or matter in week.matters:
+            latest = matter.last if matter.kind == "spell" else explaining.noticed(matter)
+            is_new = latest >= situation.yesterday_morning.date()
+            yield situation.reason(
+                matter.kind,
+                f"{matter.subject}:{matter.first}",
+                "check" if is_new and matter.kind != "pattern" else "watch",
+                matter.headline,
+                matter.sentence,
+                arose=datetime.combine(latest, time()),
+                day=latest,
+                is_new=is_new,
+                note=explaining.explanation_of_matter(matter, situation.report),
+            )
+
+
+def _changes(situation: Situation, week: Summary) -> Iterator[Reason]:
+    for change in week.changes:
+        if week.is_new(change) or week.is_moving(change):
+            opening = "New lasting change" if week.is_new(change) else "Still changing"
+            yield situation.reason(
+                "change",
+                f"{change.subject}:{change.noticed}",
+                "watch",
+                f"{opening}: {telling.in_sentence(change.headline or change.subject)}",
+                change.sentence,
+                arose=datetime.combine(change.noticed, time()),
+                is_new=change.noticed >= situation.yesterday_morning.date(),
+                note=explaining.explanation_of_change(change, situation.notes, week.last),
+            )
+
+
+def _faults(situation: Situation) -> Iterator[Reason]:
+    recording = situation.report.recording
+    if recording.presence is None or recording.sensors is None:
+        return
+    for fault in recording.presence.faults:
+        if fault.until is None:
+            name = recording.sensors["name"].get(fault.sensor) or fault.sensor
+            yield situation.reason(
+                "sensor",
+                f"{fault.sensor}:{fault.kind}:{fault.since:%Y-%m-%d}",
+                "watch",
+                f"The sensor “{name}” {_FAULTS[fault.kind]}",
+                fault.sentence,
+                arose=fault.noticed,
+                note=explaining.explanation(
+                    situation.notes, fault.since.date(), situation.today, fault.noticed
+                ),
+            )
+
+
+def _unjudged(situation: Situation, week: Summary) -> Iterator[Reason]:
+    """Days that passed unseen, before the record resumed."""
+    past = [day for day in week.days if day.date < situation.seen.date()]
+    if blank := [day for day in past if day.status == "no_data"]:
+        when = telling.on(blank[0].date, situation.today)
+        notes = [explaining.explanation(day.notes, day.date, day.date, None) for day in blank]
+        yield situation.reason(
+            "gap",
+            blank[-1].date,
+            "watch",
+            f"Nothing was recorded {when if len(blank) == 1 else 'on ' + counted(len(blank), 'day')}",
+            f"Nothing was recorded on {listed([telling.dated(day.date) for day in blank])}.",
+            arose=datetime.combine(blank[-1].date, time.max),
+            day=blank[-1].date,
+            note=notes[-1] if all(notes) else None,
+        )
+    elif len(past) >= len(week.days) - 1 > 2 and all(day.status == "partial" for day in past):
+        sentence = "Every day this week was only partly recorded, so something missing could pass unnoticed."
+        arose = datetime.combine(week.first, time())
+        yield situation.reason(
+            "gap", "partial", "watch", "No day this week could be judged", sentence, arose=arose
+        )

@@ -1,0 +1,113 @@
+"""Whether the person is moving, still or out, and whether anything is arriving to say so."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+
+from shvis_report.judging.present import telling
+from shvis_report.judging.present.absence import absence
+from shvis_report.judging.present.explaining import explanation
+from shvis_report.judging.present.situation import URGENT_FOR, Situation
+from shvis_report.model.assessment import Attention, Reason
+from shvis_report.model.notes import Note
+from shvis_report.model.presence import Stillness
+
+NEVER_STILL = timedelta(hours=24)  # longer than anyone's own limit, and so in force from the first day
+
+
+def whereabouts(situation: Situation) -> Iterator[Reason]:
+    person = absence(situation) if situation.left else _unseen(situation)
+    if person:
+        yield person
+    if failing_since := situation.report.recording.unreachable_since:
+        yield _unreachable(situation, failing_since)
+    elif situation.is_silent:
+        # An empty home may have nothing to send.
+        yield _silence(situation, person.explained_by if person and situation.left else None)
+
+
+def _unseen(situation: Situation) -> Reason | None:
+    seen, presence = situation.seen, situation.report.recording.presence
+    lasting = [one for one in (presence.stillness if presence else ()) if one.end is None]
+    if lasting:
+        return _still(situation, min(lasting, key=lambda one: (one.kind != "still", one.noticed)))
+    visited = bool((situation.visits.end > situation.minute(seen)).any())
+    if (
+        situation.report.recording.events is not None
+        and not visited
+        and situation.heard - seen >= NEVER_STILL
+    ):
+        return _still(situation, Stillness("still", seen, seen + NEVER_STILL, None, ""))
+    if situation.is_silent or situation.now - seen < situation.silent_after:
+        return None
+    others = "Only visitors have been recorded since" if visited else "The record goes on without them"
+    sentence = (
+        f"The resident was last recorded at {telling.stamped(seen)}. "
+        f"{others}, up to {telling.stamped(situation.heard)}."
+    )
+    headline = f"No activity since {telling.since(seen, situation.today)}"
+    return _unknown(situation, "unseen", seen, seen + situation.silent_after, "check", headline, sentence)
+
+
+def _still(situation: Situation, pause: Stillness) -> Reason:
+    start = max(pause.start, situation.seen) if pause.kind == "still" else pause.start
+    since, length = telling.since(start, situation.today), telling.lasting(situation.heard - start)
+    room = f" in the {telling.in_sentence(pause.room)}" if pause.room else ""
+    headline, seen, usual = {
+        "still": (
+            f"No activity since {since}",
+            f"The last activity was{room} at",
+            "is ever still at that hour",
+        ),
+        "bathroom": (f"In the bathroom since {since}", "Went into the bathroom at", "ever stays there"),
+        "not_up": (
+            f"Not up yet; in bed since {since}",
+            "Seems to have been in bed since",
+            "usually stays in bed",
+        ),
+    }[pause.kind]
+    sentence = (
+        f"{seen} {telling.stamped(start)}. The system was still running {length} later, "
+        f"which is longer than this person {usual}."
+    )
+    attention: Attention = "urgent" if situation.now - situation.heard < URGENT_FOR else "check"
+    return _unknown(situation, "still", start, pause.noticed, attention, headline, sentence)
+
+
+def _silence(situation: Situation, away: Note | None) -> Reason:
+    heard = situation.heard
+    headline = f"Nothing has arrived since {telling.since(heard, situation.today)}"
+    sentence = (
+        f"The record stops at {telling.stamped(heard)}, so nothing is known of the "
+        f"{telling.lasting(situation.now - heard)} since. Check on the person, and then on the system."
+    )
+    return _unknown(
+        situation, "silent", heard, heard + situation.silent_after, "check", headline, sentence, away
+    )
+
+
+def _unreachable(situation: Situation, failing_since: datetime) -> Reason:
+    headline = f"The home cannot be reached; last heard at {telling.at(situation.heard, situation.today)}"
+    sentence = (
+        f"Fetching its history has failed since {telling.stamped(failing_since)}, "
+        f"so nothing is known after {telling.stamped(situation.heard)}."
+    )
+    return _unknown(situation, "unreachable", situation.heard, failing_since, "check", headline, sentence)
+
+
+def _unknown(
+    situation: Situation,
+    kind: str,
+    start: datetime,
+    noticed: datetime,
+    attention: Attention,
+    headline: str,
+    sentence: str,
+    note: Note | None = None,
+) -> Reason:
+    """A matter that leaves it unknown how the person is. Even explained, it is not calm."""
+    note = note or explanation(situation.notes, start.date(), situation.today, noticed)
+    which = f"{start:%Y-%m-%dT%H:%M}"
+    reason = situation.reason(
+        kind, which, attention, headline, sentence, arose=noticed, day=start.date(), note=note
+    )
+    return reason.model_copy(update={"attention": "watch"}) if note else reason
