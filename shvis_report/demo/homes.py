@@ -50,10 +50,21 @@ name = "Simulated terrace"
 team = "South"
 logs = ["terrace.csv"]
 
+[residents.studio]
+name = "Simulated studio"
+team = "North"
+logs = ["studio.csv"]
+rules = {{ door_between = [23:00:00, 06:00:00], colder_than = 16 }}
+
 [residents.lodge]
 name = "Simulated lodge"
 team = "South"
 logs = ["lodge.csv"]
+
+[residents.annexe]
+name = "Simulated annexe"
+team = "South"
+logs = ["annexe.csv"]
 """
 _NOTED = {"bath": date(2025, 4, 23), "hub": date(2025, 3, 18), "weekend": date(2025, 5, 9)}
 

@@ -43,7 +43,7 @@ def _missed(situation: Situation, day: Day, doses: list[Dose], is_alarm: bool) -
     return situation.reason(
         "missed_dose",
         f"{'+'.join(dose.key for dose in doses)}:{day.date}",
-        "check" if is_new and is_alarm else "watch",
+        "check" if is_new and (is_alarm or len(doses) > 1) else "watch",
         f"{_named(doses)} not {verb} {telling.on(day.date, situation.today)}",
         f"{telling.dated(day.date)}: {' '.join(told or plain)}",
         arose=due,
@@ -74,7 +74,7 @@ def _unconfirmed(situation: Situation, day: date, doses: list[Dose]) -> Reason:
         day,
         "watch",
         f"{_named(doses)} not confirmed {telling.on(day, situation.today)}",
-        f"The record cannot say whether {telling.in_sentence(_named(doses))} was taken on {telling.dated(day)}.",
+        f"{telling.dated(day)}: it is not known whether {telling.in_sentence(_named(doses))} was taken.",
         arose=datetime.combine(day, time.max),
         day=day,
         note=explaining.explanation(situation.notes, day, day, None),

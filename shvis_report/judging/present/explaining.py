@@ -38,8 +38,13 @@ def explanation_of_matter(matter: Matter, report: Report) -> Note | None:
             day for day, found in report.findings.items() for one in found if one.subject == matter.subject
         )
         latest = max(latest, *cases, latest)
+    notes = report.recording.notes
+    if matter.kind != "stopped":
+        # A note from after the time of the report speaks for its own date, and not for the days since.
+        as_of = report.recording.as_of
+        notes = tuple(one for one in notes if one.date >= latest or (one.written or as_of) <= as_of)
     until = date.max if matter.standing else matter.last
-    return explanation(report.recording.notes, matter.first, until, datetime.combine(latest, time()))
+    return explanation(notes, matter.first, until, datetime.combine(latest, time()))
 
 
 def explanation_of_change(change: Change, notes: Iterable[Note], today: date) -> Note | None:

@@ -241,24 +241,14 @@ def _temperature(situation: Situation, limit: float, side: int) -> Outcomes:
         beyond = side * degrees > side * limit
         spells = Spans(times, np.append(times[1:], np.inf))[beyond].joined()
         beyond &= covers(spells[spells.minutes >= A_DRAUGHT], times)
-        place = (
-            f"the {telling.in_sentence(about['room'])}" if about["room"] else f"“{about['name'] or sensor}”"
-        )
+        place = telling.in_room(about["room"]) or f" at “{about['name'] or sensor}”"
         for day in np.unique(times[beyond] // DAY):
             these = np.flatnonzero(beyond & (times // DAY == day))
             worst = these[np.argmax(side * degrees[these])]
             first, last, at = (situation.moment(times[one]) for one in (these[0], these[-1], worst))
-            reading = f"{degrees[worst]:.3g}°"
-            sentence = f"The temperature at {place} {passed} to {reading} at {clock_at(at)}. Your rule’s limit is {limit:g}°."
-            where = "in" if about["room"] else "at"
-            yield _breach(
-                f"{rule}:{sensor}",
-                f"Too {too} {where} {place} ({reading})",
-                sentence.replace(" at ", f" {where} ", 1),
-                first,
-                last,
-                at,
-            )
+            reading = f"{degrees[worst]:.4g}°"
+            sentence = f"It {passed} to {reading}{place} at {clock_at(at)}. Your rule’s limit is {limit:g}°."
+            yield _breach(f"{rule}:{sensor}", f"Too {too}{place} ({reading})", sentence, first, last, at)
     if latest is None or situation.minute(situation.heard) - latest > DAY:
         why = (
             "no thermometer indoors is known"

@@ -1,4 +1,4 @@
-"""What every part of an assessment needs to know: the time, and when the home and the person were last heard."""
+"""What each part of an assessment needs: the time, and when the home and the person were last heard."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
@@ -112,13 +112,22 @@ class Situation:
         return moves if len(moves) else None
 
     @cached_property
+    def last_move(self) -> tuple[datetime, str] | None:
+        """When and in which room."""
+        presence = self.report.recording.presence
+        if presence is None or self.moves is None:
+            return None
+        if presence.last_seen and self.moves.index[-1] == presence.moves.index[-1]:
+            return presence.last_seen, presence.last_room
+        return self.moves["time"].iloc[-1].to_pydatetime(), self.moves["room"].iloc[-1]
+
+    @cached_property
     def seen(self) -> datetime:
         """The last sign of the resident. An activity that has no end yet is a sign only as it begins."""
-        signs = [self.logged["end"].where(~self.logged["ongoing"], self.logged["start"]).max()]
-        if self.moves is not None:
-            signs.append(self.moves["time"].iloc[-1])
-        last = max((sign for sign in signs if pd.notna(sign)), default=self.report.last_recorded)
-        return min(pd.Timestamp(last).to_pydatetime(), self.now)
+        logged = self.logged["end"].where(~self.logged["ongoing"], self.logged["start"])
+        signs = [logged.max().to_pydatetime()] if len(logged) else []
+        signs += [self.last_move[0]] if self.last_move else []
+        return min(max(signs, default=self.report.last_recorded), self.now)
 
     @cached_property
     def absences(self) -> Spans:

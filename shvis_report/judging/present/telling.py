@@ -59,6 +59,11 @@ def retold(headline: str, then: date, today: date) -> str:
     return _RELATIVE.sub(again, headline)
 
 
+def in_room(room: str) -> str:
+    """With a space before it, or nothing where the room is unknown."""
+    return f" in the {in_sentence(room)}" if room else ""
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

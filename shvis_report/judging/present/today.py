@@ -10,9 +10,11 @@ from shvis_report.judging.present import amounts, telling
 from shvis_report.judging.present.situation import Situation
 from shvis_report.model.presence import KITCHEN
 from shvis_report.model.vocabulary.rooms import KITCHEN as KITCHEN_ROOM
+from shvis_report.model.vocabulary.words import any_of, words_of
 from shvis_report.model.wording import clock, clock_at, counted, duration, listed
 
 WORTH_TELLING = 10  # minutes out
+_MEAL = any_of(r"breakfast|lunch|dinner|supper")
 
 
 def today_so_far(situation: Situation) -> str:
@@ -41,13 +43,14 @@ def _time(situation: Situation, moment: datetime) -> str:
 def _firsts(situation: Situation, opens: datetime) -> Iterator[tuple[datetime, str]]:
     """The first meal, or else use of the kitchen, and the latest dose."""
     rows = situation.own[situation.own["start"] >= opens]
-    meals, doses = (
-        rows[(rows["family"] == family) & (rows["source"] == "logged")] for family in ("meals", "medication")
-    )
-    for row in pd.concat([meals.head(1), doses.tail(1)]).to_dict("records"):
-        if row["end"] < situation.seen:  # or else it is the last sign
-            label = telling.in_sentence(situation.report.recording.labels[row["activity"]])
-            yield row["start"], f"{label} at {clock_at(row['start'])}"
+    logged = rows[rows["source"] == "logged"]
+    meals, doses = (logged[logged["family"] == family] for family in ("meals", "medication"))
+    if len(meals):
+        label = telling.in_sentence(situation.report.recording.labels[meals["activity"].iloc[0]])
+        meal = _MEAL.search(words_of(label))
+        yield meals["start"].iloc[0], f"{meal[0] if meal else label} at {clock_at(meals['start'].iloc[0])}"
+    if len(doses):
+        yield doses["start"].iloc[-1], f"medication at {clock_at(doses['start'].iloc[-1])}"
     kitchen = rows.loc[rows["activity"] == KITCHEN, "start"]
     if kitchen.empty and (moves := situation.moves) is not None:
         kitchen = moves.loc[(moves["time"] >= opens) & (moves["room"] == KITCHEN_ROOM), "time"]
@@ -71,14 +74,14 @@ def _outings(situation: Situation, opens: datetime) -> Iterator[tuple[datetime, 
 
 
 def _last_sign(situation: Situation) -> str:
-    when, moves = _time(situation, situation.seen), situation.moves
-    if moves is not None and moves["time"].iloc[-1] >= situation.seen - timedelta(minutes=1):
-        room = moves["room"].iloc[-1]
-        return f"last movement at {when}" + (f" in the {telling.in_sentence(room)}" if room else "")
-    last = situation.logged[situation.logged["start"] <= situation.seen].sort_values("end").tail(1)
+    when, move = _time(situation, situation.seen), situation.last_move
+    if move and move[0] >= situation.seen - timedelta(minutes=1):
+        return f"last movement at {when}{telling.in_room(move[1])}"
+    last = situation.logged.sort_values("end").tail(1)
     if last.empty or (last["ongoing"] & (last["family"] == "sleep")).any():
         return ""
-    return f"last recorded at {when} ({telling.in_sentence(situation.report.recording.labels[last['activity'].iloc[0]])})"
+    label = situation.report.recording.labels[last["activity"].iloc[0]]
+    return f"last recorded at {when} ({telling.in_sentence(label)})"
 
 
 def last_night(situation: Situation) -> str:

@@ -15,12 +15,6 @@ from shvis_report.model.wording import counted, listed
 
 ONE_EMERGENCY = 30  # minutes within which rows of one label are one event
 _TOLD_ELSEWHERE = ("emergency", "missed_dose", "spell")
-_FAULTS = {
-    "quiet": "has gone quiet",
-    "stuck": "is stuck",
-    "unavailable": "is unavailable",
-    "battery": "is low on battery",
-}
 
 
 def week_reasons(situation: Situation, week: Summary) -> Iterator[Reason]:
@@ -57,7 +51,7 @@ def _emergencies(situation: Situation, since: date) -> Iterator[Reason]:
                     f"{activity}:{began:%Y-%m-%dT%H:%M}",
                     "urgent" if situation.now - latest <= URGENT_FOR else "watch",
                     f"{name} recorded at {telling.at(began, situation.today)}",
-                    f"{name} was recorded at {telling.stamped(began)}.",
+                    f"{name} recorded at {telling.stamped(began)}.",
                     arose=latest,
                     day=began.date(),
                     note=explaining.explanation(situation.notes, first, latest.date(), latest),
@@ -122,17 +116,14 @@ def _changes(situation: Situation, week: Summary) -> Iterator[Reason]:
 
 
 def _faults(situation: Situation) -> Iterator[Reason]:
-    recording = situation.report.recording
-    if recording.presence is None or recording.sensors is None:
-        return
-    for fault in recording.presence.faults:
+    presence = situation.report.recording.presence
+    for fault in presence.faults if presence else ():
         if fault.until is None:
-            name = recording.sensors["name"].get(fault.sensor) or fault.sensor
             yield situation.reason(
                 "sensor",
                 f"{fault.sensor}:{fault.kind}:{fault.since:%Y-%m-%d}",
                 "watch",
-                f"The sensor “{name}” {_FAULTS[fault.kind]}",
+                fault.headline,
                 fault.sentence,
                 arose=fault.noticed,
                 note=explaining.explanation(

@@ -10,6 +10,7 @@ from shvis_report.judging.present.situation import URGENT_FOR, Situation
 from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.notes import Note
 from shvis_report.model.presence import Stillness
+from shvis_report.model.wording import clock, duration
 
 NEVER_STILL = timedelta(hours=24)  # longer than anyone's own limit, and so in force from the first day
 
@@ -28,8 +29,10 @@ def whereabouts(situation: Situation) -> Iterator[Reason]:
 def _unseen(situation: Situation) -> Reason | None:
     seen, presence = situation.seen, situation.report.recording.presence
     lasting = [one for one in (presence.stillness if presence else ()) if one.end is None]
+    if situation.is_silent or situation.report.recording.unreachable_since:
+        lasting = [one for one in lasting if one.confirmed]  # the rest is that silence
     if lasting:
-        return _still(situation, min(lasting, key=lambda one: (one.kind != "still", one.noticed)))
+        return _still(situation, min(lasting, key=lambda one: (not one.confirmed, one.noticed)))
     visited = bool((situation.visits.end > situation.minute(seen)).any())
     if (
         situation.report.recording.events is not None
@@ -50,27 +53,33 @@ def _unseen(situation: Situation) -> Reason | None:
 
 def _still(situation: Situation, pause: Stillness) -> Reason:
     start = max(pause.start, situation.seen) if pause.kind == "still" else pause.start
-    since, length = telling.since(start, situation.today), telling.lasting(situation.heard - start)
-    room = f" in the {telling.in_sentence(pause.room)}" if pause.room else ""
-    headline, seen, usual = {
+    since, then = telling.since(start, situation.today), telling.stamped(start)
+    headline, seen = {
         "still": (
             f"No activity since {since}",
-            f"The last activity was{room} at",
-            "is ever still at that hour",
+            f"The last activity was at {then}{telling.in_room(pause.room)}.",
         ),
-        "bathroom": (f"In the bathroom since {since}", "Went into the bathroom at", "ever stays there"),
-        "not_up": (
-            f"Not up yet; in bed since {since}",
-            "Seems to have been in bed since",
-            "usually stays in bed",
+        "bathroom": (
+            f"In the bathroom since {since}",
+            f"Went into the bathroom at {then}, and was not seen to leave.",
         ),
+        "not_up": (f"Not up: in bed since {since}", f"Seems to have been in bed since {then}."),
     }[pause.kind]
-    sentence = (
-        f"{seen} {telling.stamped(start)}. The system was still running {length} later, "
-        f"which is longer than this person {usual}."
-    )
-    attention: Attention = "urgent" if situation.now - situation.heard < URGENT_FOR else "check"
-    return _unknown(situation, "still", start, pause.noticed, attention, headline, sentence)
+    sentences = [seen]
+    if pause.usual and pause.kind == "not_up":
+        sentences.append(f"Usually up at about {clock(pause.usual)}.")
+    elif pause.usual:
+        what = "pause" if pause.kind == "still" else "stay"
+        sentences.append(f"The longest such {what} in the weeks before was {duration(pause.usual)}.")
+    if not pause.confirmed:
+        sentences.append("Nothing else has arrived either, so it may be the record that has stopped.")
+    elif situation.heard > start:
+        sentences.append(f"The system was still running {telling.lasting(situation.heard - start)} later.")
+    if pause.may_be_out:
+        sentences.append("No outside door is watched, so they may be out.")
+    is_urgent = pause.confirmed and situation.now - situation.heard < URGENT_FOR
+    attention: Attention = "urgent" if is_urgent else "check"
+    return _unknown(situation, "still", start, pause.noticed, attention, headline, " ".join(sentences))
 
 
 def _silence(situation: Situation, away: Note | None) -> Reason:
