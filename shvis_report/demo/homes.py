@@ -77,7 +77,9 @@ def write_demo(folder: Path, now: datetime | None = None) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
 
     def moved(table: pd.DataFrame) -> pd.DataFrame:
-        return table.assign(**{column: table[column] + shift for column in table.select_dtypes("datetime")})
+        return table.assign(
+            **{name: table[name] + shift for name in ("start", "end", "time") if name in table}
+        )
 
     def so_far(lines: Iterable[str], separator: str) -> bytes:
         present = now.isoformat(separator, "milliseconds")
@@ -161,7 +163,7 @@ def _studio(now: datetime) -> pd.DataFrame:
     """Sensors alone. Nobody has moved for half a day, although the thermometer goes on reporting."""
     events = sensor_events(_lately("flat", 35, 16), plans.FLAT, 16)
     seen = events.loc[(events["sensor"] == "Living room motion") & (events["value"] == "OFF"), "time"]
-    stops = seen[seen < now - timedelta(hours=12)].max()
+    stops: datetime = seen[seen < now - timedelta(hours=12)].max()
     return events[(events["time"] <= stops) | (events["kind"] == "temperature")]
 
 

@@ -36,7 +36,7 @@ def sensor_events(intervals: pd.DataFrame, plan: Plan, seed: int) -> pd.DataFram
     def events(seconds: Floats, sensor: str, value: object, room: str, kind: str) -> pd.DataFrame:
         time = (midnight + pd.to_timedelta(seconds.round(), unit="s")).as_unit("us")
         table = pd.DataFrame({"time": time, "sensor": sensor, "value": value, "room": room, "kind": kind})
-        return table[seconds <= ends.max()]
+        return table.iloc[np.flatnonzero(seconds <= ends.max())]
 
     parts = []
     for room in plan.rooms:

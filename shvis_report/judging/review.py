@@ -25,7 +25,7 @@ class Review:
 def months_of(report: Report) -> tuple[date, ...]:
     """The first day of each month in which anything was recorded, in order."""
     recorded = report.days.index[report.days["status"] != "no_data"]
-    return tuple(sorted({day.replace(day=1) for day in recorded.date}))
+    return tuple(sorted({day.date().replace(day=1) for day in recorded}))
 
 
 def review_of(report: Report, month: date) -> Review:

@@ -152,6 +152,12 @@ class Summary:
         return tuple(day for day in self.days if day.stands_out)
 
     @property
+    def worth_telling(self) -> tuple[Day, ...]:
+        """The gravest first, so that a list cut short keeps them, and between equals the latest."""
+        told = (day for day in self.days if day.headlines)
+        return tuple(sorted(told, key=lambda day: (day.gravity, day.date), reverse=True))
+
+    @property
     def notes(self) -> tuple[Note, ...]:
         return tuple(note for day in self.days for note in day.notes)
 

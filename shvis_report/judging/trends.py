@@ -20,7 +20,7 @@ USUAL_DAYS = 28  # whole days that show a usual day
 SAME_TIME = 2 * HOUR  # how far apart one habit's starts can lie
 _HABIT_FAMILIES = ("nap", "meals", "medication", "washing", "out")
 _NIGHTLY = ("sleep", "night_up", "night_toilet")
-_MINUTE = np.timedelta64(1, "m")
+_MINUTE = pd.Timedelta(minutes=1)
 
 
 def trends_of(report: Report) -> tuple[Trend, ...]:
@@ -54,7 +54,7 @@ def _trend(key: str, series: Series, week: Dates, baseline: Dates | None) -> Tre
     if baseline and now:
         # What is usual follows a slow change, which would otherwise pass unsaid.
         at_first = amounts.values_in(series, baseline)
-        drift = amounts.standing_of(value, at_first.quantile(0.1), at_first.quantile(0.9))
+        drift = amounts.standing_of(value, *at_first.quantile([0.1, 0.9]))
         then = amounts.compare(key, series, week, baseline)
         if drift == then.standing and drift in ("above", "below"):
             sentence += f" It was {then.before} at first ({date_range(*baseline)})."
@@ -79,7 +79,7 @@ def usual_days(report: Report) -> UsualDays | None:
 
 def _usual_periods(report: Report) -> tuple[Dates, Dates | None] | None:
     """The latest whole days, and the first or those that the config names as the baseline."""
-    whole = report.days.index[report.days["whole"]].date
+    whole = [day.date() for day in report.days.index[report.days["whole"]]]
     if len(whole) < WEEK:
         return None
     if len(whole) < USUAL_DAYS:
@@ -96,7 +96,7 @@ def _usual_day(report: Report, period: Dates) -> UsualDay:
     habits = list(_usual_night(report, rows, period))
     by_day = rows[rows["family"].isin(_HABIT_FAMILIES) | (rows["activity"] == KITCHEN)]
     for activity, done in by_day.groupby("activity", observed=True):
-        name, family = report.activities.loc[str(activity), ["name", "family"]]
+        name, family = (report.activities[column][str(activity)] for column in ("name", "family"))
         for start, minutes, share in _usual_times(done, len(dates)):
             habits.append(Habit(str(activity), name, family, start, minutes, share))
     return UsualDay(*period, tuple(sorted(habits, key=lambda habit: habit.start)))

@@ -3,6 +3,7 @@
 import math
 from datetime import date
 
+import numpy as np
 import pandas as pd
 
 from shvis_report.model.report import Series
@@ -57,7 +58,7 @@ def direction(series: Series, standing: Standing) -> str:
 def compare(key: str, series: Series, period: Dates, earlier: Dates) -> Comparison:
     """A difference is told where it is noticeable, and more than twice its standard error."""
     value, before = level(series, period), level(series, earlier)
-    error = math.hypot(*(values_in(series, days).sem() for days in (period, earlier)))
+    error = math.hypot(*(float(np.asarray(values_in(series, days).sem())) for days in (period, earlier)))
     margin = max(NOTICEABLE[series.unit], 2 * error)
     standing = standing_of(value, before - margin, before + margin)
     if standing in ("above", "below"):

@@ -125,7 +125,7 @@ def _row(situation: Situation, key: str, day: date) -> tuple[float, float, float
     series, stamp = situation.report.series.get(key), pd.Timestamp(day)
     if series is None or stamp not in series.days.index:
         return math.nan, math.nan, math.nan
-    value, low, high = series.days.loc[[stamp], ["value", "low", "high"]].to_numpy(float)[0]
+    value, low, high = series.days[["value", "low", "high"]].loc[stamp].to_numpy(float)
     return (value, round(low, 0), round(high, 0)) if series.unit == "count" else (value, low, high)
 
 
