@@ -30,7 +30,7 @@ def comparisons(report: Report, palette: Palette) -> dict[date, dict[int, Row]]:
     """By date and place in the palette: what happened, nearly always does, or is in a finding."""
     daily = report.daily
     daily = daily.assign(a=daily["activity"].map(palette.position).astype(int)).sort_values(["date", "a"])
-    mentioned, estimated = _mentions(report), _estimated(report)
+    mentioned, estimated = _mentions(report), estimated_activities(report)
     columns = ("a", "closed", "count", "count_low", "count_high", "minutes", "minutes_low", "minutes_high")
     values = (daily[column].tolist() for column in (*columns, "start", "usual_start"))
     tables: dict[date, dict[int, Row]] = defaultdict(dict)
@@ -70,7 +70,7 @@ def _mentions(report: Report) -> dict[tuple[date, str], bool]:
     return mentioned
 
 
-def _estimated(report: Report) -> set[str]:
+def estimated_activities(report: Report) -> set[str]:
     intervals = report.recording.intervals
     derived = set(intervals.loc[intervals["source"] == "derived", "activity"])
     return {str(key) for key, members in report.activities["members"].items() if derived & {key, *members}}

@@ -30,6 +30,8 @@ def day_pages(report: Report, days: Sequence[Day], analyst: AnalystPart, page: P
             lanes=timelines.lanes(number, rows, missing),
             hours=timelines.labels(number),
             backdrop=timelines.backdrop(number),
+            missing=missing,
+            has_usual=timelines.has_usual,
             has_gaps=timelines.has_gaps(number),
             strips=rooms.on(number),
             strips_left_out=rooms.left_out,

@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from datetime import timedelta
 
 import pandas as pd
+from markupsafe import Markup
 
 from shvis_report.judging.review import Review, months_of, review_of
 from shvis_report.judging.summary import last_day
 from shvis_report.judging.trends import trends_of
-from shvis_report.model.report import Report
+from shvis_report.model.report import Report, Series
 from shvis_report.rendering.charts.carer.by_date import series_chart
 from shvis_report.rendering.charts.carer.nights import nights_picture
 from shvis_report.rendering.pages import calendar
@@ -16,9 +18,9 @@ from shvis_report.rendering.pages.frame import Page
 
 TREND_DAYS = 365
 SENTENCES_A_DAY = 2
-# What two A4 sheets leave for a review's lists, after its calendar and measures.
-_LINES_ON_PAPER = 58
-_LETTERS_A_LINE = 84
+# What two A4 sheets leave for a review's lists, after its calendar, measures and charts.
+_LINES_ON_PAPER = 38
+_LETTERS_A_LINE = 95
 
 
 def trends_page(report: Report, page: Page) -> str:
@@ -41,12 +43,21 @@ def review_pages(report: Report, page: Page) -> dict[str, str]:
             home="../",
             review=review,
             month=calendar.months_of(review.summary.days)[0],
+            charts=_charts_of(review, report),
             previous=reviews[number - 1] if number else None,
             next=reviews[number + 1] if number + 1 < len(reviews) else None,
             most=how_many_fit(_texts_of(review)),
             sentences_a_day=SENTENCES_A_DAY,
         )
     return pages
+
+
+def _charts_of(review: Review, report: Report) -> list[tuple[Series, Markup]]:
+    """Each measure through the month and the one before."""
+    opens = (review.month - timedelta(1)).replace(day=1)
+    dates = pd.DatetimeIndex(report.days[pd.Timestamp(opens) : pd.Timestamp(review.summary.last)].index)
+    charts = ((series, series_chart(series, dates)) for series in report.series.values())
+    return [(series, chart) for series, chart in charts if chart]
 
 
 def _texts_of(review: Review) -> dict[str, list[Sequence[str]]]:

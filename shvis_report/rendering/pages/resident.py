@@ -10,6 +10,7 @@ from shvis_report.rendering.charts.carer.by_date import change_chart
 from shvis_report.rendering.charts.carer.usual_day import usual_day_picture
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.pages.calendar import months_of
+from shvis_report.rendering.pages.comparison import estimated_activities
 from shvis_report.rendering.pages.days import day_pages
 from shvis_report.rendering.pages.explore import analyst_part
 from shvis_report.rendering.pages.frame import Frame, Page
@@ -49,6 +50,7 @@ def _today_page(report: Report, days: Sequence[Day], palette: Palette, page: Pag
         months=months_of(days),
         earlier=[day for day in reversed(days) if day.stands_out and day.date < week.first],
         changes=[(change, change_chart(change)) for change in week.changes],
+        estimated=estimated_activities(report),
         usual=usual,
         usual_picture=usual and usual_day_picture(usual, palette),
     )

@@ -9,7 +9,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from shvis_report.model.report import Change, Series
-from shvis_report.model.spans import Floats
+from shvis_report.model.spans import Floats, pick
 from shvis_report.model.time import HOUR
 from shvis_report.model.wording import MONTHS, clock, duration
 from shvis_report.rendering.charts.carer.tracks import runs_of
@@ -91,22 +91,25 @@ class _Plot:
         return np.asarray(HEIGHT * (top - values.clip(foot, top)) / (top - foot))
 
     def _date_ticks(self) -> dict[float, str]:
-        """By their share of the width: days, Mondays or months, as few as fit a phone."""
+        """By their share of the width: days, weeks, fortnights or months, as few as fit a phone."""
         dates = self.dates
         by_month = len(dates) > 100
-        marked = dates.day == 1 if by_month else (dates.weekday == 0) | (len(dates) <= 14)
+        day_of_month = dates.day.to_numpy()
+        marked = np.isin(day_of_month, (1,) if by_month else (1, 15) if len(dates) > 40 else (1, 8, 15, 22))
+        marked |= len(dates) <= 14
         positions = np.flatnonzero(marked)
         positions = positions[:: math.ceil(len(positions) / (_MOST_DATES + by_month))]
         names = (
-            (at, ("" if by_month else f"{day.day} ") + MONTHS[day.month - 1][:3])
-            for at, day in zip(positions.tolist(), dates[positions], strict=True)
+            (at, ("" if by_month else f"{day_of_month[at]} ") + MONTHS[dates[at].month - 1][:3])
+            for at in positions.tolist()
         )
         return {(at + 0.5) / len(dates): words for at, words in names}
 
 
 def series_chart(series: Series, dates: pd.DatetimeIndex) -> Markup | None:
     """None where it was not measured on any of these dates."""
-    value, low, high = series.days.reindex(dates)[["value", "low", "high"]].to_numpy(float).T
+    rows = series.days.index.get_indexer(dates)
+    value, low, high = (pick(series.days[name].to_numpy(float), rows) for name in ("value", "low", "high"))
     if np.isnan(value).all():
         return None
     plot = _Plot.fitting(dates, np.concatenate([value, low, high]), series.unit)

@@ -1,6 +1,7 @@
 """Each day as a strip per room, straight from the sensors, with the doors marked."""
 
 from collections import defaultdict
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -8,16 +9,18 @@ import pandas as pd
 from markupsafe import Markup
 
 from shvis_report.model.report import Report
-from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, bars, minutes_after, runs_of
+from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Kind
+from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, band, bars, minutes_after, runs_of
 
 SLOT = 5  # minutes: about a pixel on a phone
 _MOST_STRIPS = 16
-_OPENED = ("outside door", "fridge")
+_OPENED = (Kind.OUTSIDE_DOOR, Kind.FRIDGE)
 
 
 class Strip(NamedTuple):
     name: str
     is_door: bool
+    is_faulty: bool
     track: Markup
 
 
@@ -28,27 +31,36 @@ class RoomStrips:
         self._hours = hours
         self._strips: list[tuple[bool, str]] = []
         self._stretches: dict[tuple[int, int], list[Stretch]] = defaultdict(list)
+        self._faults: dict[tuple[bool, str], dict[int, list[Stretch]]] = {}
         self.left_out = 0
         presence, sensors = report.recording.presence, report.recording.sensors
-        if presence is not None and sensors is not None and len(presence.moves):
-            self._lay_out(presence.moves, sensors, report.days.index)
+        if presence is None or sensors is None or presence.moves.empty:
+            return
+        strip_of = {
+            sensor: (True, name or sensor) if kind in _OPENED else (False, room or name or sensor)
+            for sensor, name, room, kind in sensors[["name", "room", "kind"]].itertuples()
+        }
+        self._lay_out(presence.moves, strip_of, report.days.index)
+        failing = defaultdict(list)
+        for fault in presence.faults:
+            if fault.kind != "battery" and sensors.at[fault.sensor, "kind"] in MOVED_BY_A_PERSON:
+                failing[strip_of[fault.sensor]].append((fault.since, fault.until or datetime.max))
+        self._faults = {strip: hours.by_day(spans, report.days.index) for strip, spans in failing.items()}
 
     def on(self, day: int) -> list[Strip]:
         """Every strip, so that an empty room shows as empty; none if no sensor fired at all."""
         stretches = [self._stretches.get((day, strip), []) for strip in range(len(self._strips))]
         if not any(stretches):
             return []
-        return [
-            Strip(name, is_door, self._hours.track(_doors(found) if is_door else bars(found, "bar moved")))
-            for (is_door, name), found in zip(self._strips, stretches, strict=True)
-        ]
+        strips = []
+        for (is_door, name), found in zip(self._strips, stretches, strict=True):
+            faults = self._faults.get((is_door, name), {}).get(day, [])
+            paths = band(faults, "unrecorded") + (_doors(found) if is_door else bars(found, "bar moved"))
+            strips.append(Strip(name, is_door, bool(faults), self._hours.track(paths)))
+        return strips
 
-    def _lay_out(self, moves: pd.DataFrame, sensors: pd.DataFrame, dates: pd.Index) -> None:
-        table = sensors.reindex(moves["sensor"].cat.categories).fillna("")
-        strips = [
-            (True, name or sensor) if kind in _OPENED else (False, room or name or sensor)
-            for sensor, name, room, kind in table[["name", "room", "kind"]].itertuples()
-        ]
+    def _lay_out(self, moves: pd.DataFrame, strip_of: dict[str, tuple[bool, str]], dates: pd.Index) -> None:
+        strips = [strip_of[sensor] for sensor in moves["sensor"].cat.categories]
         codes = moves["sensor"].cat.codes.to_numpy()
         fired: dict[tuple[bool, str], int] = defaultdict(int)
         for strip, count in zip(strips, np.bincount(codes, minlength=len(strips)), strict=True):
@@ -65,9 +77,9 @@ class RoomStrips:
         moved[rows[codes], slots.astype(int)] = True
         row, first, after = runs_of(moved[:-1])
         start, end = (edge * float(SLOT) + self._hours.opens for edge in (first, after))
-        strip_of = row.tolist()
+        strip_at = row.tolist()
         for day, run, stretch in self._hours.cut(start, end, len(dates)):
-            self._stretches[day, strip_of[run]].append(stretch)
+            self._stretches[day, strip_at[run]].append(stretch)
 
 
 def _doors(opened: list[Stretch]) -> str:

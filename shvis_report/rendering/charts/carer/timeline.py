@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 from markupsafe import Markup
-from numpy.typing import ArrayLike
 
 from shvis_report.model.report import Report
 from shvis_report.model.spans import Floats, Ints
@@ -36,11 +35,12 @@ class Timelines:
         self.clock = Clock.of(report.hours.night_opens, report.hours.closes)
         self._report = report
         self._names, self._colours = [*palette.names, "Out"], [*palette.colours, family_colour("out")]
-        self._midnight = report.days.index[0]
-        days, rows = len(report.days), report.occurrences
+        dates, rows, presence = report.days.index, report.occurrences, report.recording.presence
+        self._midnight, days = dates[0], len(dates)
         activity = rows["activity"].map(palette.position).to_numpy(int)
         start, end, dated = (minutes_after(self._midnight, rows[name]) for name in ("start", "end", "date"))
         self._usual = usual_hours(activity, start, end, report.days["whole"].to_numpy(bool), self.clock)
+        self.has_usual = bool(self._usual)
         # By day and activity: the day's own stretches, and its neighbours'.
         self._drawn: list[dict[int, tuple[list[Stretch], list[Stretch]]]]
         self._drawn = [defaultdict(lambda: ([], [])) for _ in range(days)]
@@ -48,11 +48,16 @@ class Timelines:
         for day, row, stretch in self.clock.cut(start, end, days):
             self._drawn[day][activities[row]][counted_on[row] != day].append(stretch)
         if "out" not in palette.families and len(report.absences):
-            for day, stretches in self._by_day(report.absences[["start", "end"]]).items():
+            for day, stretches in self.clock.by_day(report.absences[["start", "end"]], dates).items():
                 for stretch in stretches:
                     self._drawn[day][OUT][stretch[1] <= report.hours.opens].append(stretch)
         self._places = _places(palette, activity, start - dated)
-        self._unrecorded = self._by_day(_unrecorded(report))
+        self._unrecorded = self.clock.by_day(_unrecorded(report), dates)
+        self._blind = {
+            palette.position[str(key)]: self.clock.by_day(spans[["start", "end"]], dates)
+            for key, spans in (presence.blind.groupby("activity", observed=True) if presence else ())
+            if key in palette.position
+        }
         self._labels = [
             self.clock.labels({0: WEEKDAYS[weekday][:3], DAY: WEEKDAYS[(weekday + 1) % 7][:3]})
             for weekday in range(7)
@@ -63,10 +68,10 @@ class Timelines:
 
     def backdrop(self, day: int) -> Markup:
         night = band([(self.clock.opens, round(self._report.hours.opens))], "night-before")
-        return self.clock.backdrop(night + band(self._unrecorded[day], "unrecorded"))
+        return self.clock.backdrop(night + band(self._unrecorded.get(day, []), "unrecorded"))
 
     def has_gaps(self, day: int) -> bool:
-        return bool(self._unrecorded[day])
+        return any(day in spans for spans in (self._unrecorded, *self._blind.values()))
 
     def lanes(self, day: int, listed: Iterable[int], missing: Collection[int]) -> list[Lane]:
         """For all that happened in the day's hours, and for the `listed` activities in any case."""
@@ -74,7 +79,10 @@ class Timelines:
         for activity in sorted({*self._drawn[day], *listed}, key=self._places.__getitem__):
             own, others = self._drawn[day].get(activity, ([], []))
             usual, colour = self._usual.get((day, activity), []), self._colours[activity]
-            paths = band(usual, "usual-hours") + bars(others, "bar other", colour) + bars(own, "bar", colour)
+            paths = band(usual, "usual-hours")
+            if activity in self._blind:
+                paths += band(self._blind[activity].get(day, []), "unrecorded")
+            paths += bars(others, "bar other", colour) + bars(own, "bar", colour)
             if activity in missing:
                 paths += bars(self._expected(usual), "lacking", top=1, height=8)
             lanes.append(
@@ -86,13 +94,6 @@ class Timelines:
         """Its usual hours within the day itself or, where it keeps to none, the whole day."""
         opens = round(self._report.hours.opens)
         return [stretch for stretch in usual if stretch[1] > opens] or [(opens, self.clock.closes)]
-
-    def _by_day(self, spans: ArrayLike) -> dict[int, list[Stretch]]:
-        start, end = minutes_after(self._midnight, spans).reshape(-1, 2).T
-        found = defaultdict(list)
-        for day, _, stretch in self.clock.cut(start, end, len(self._report.days)):
-            found[day].append(stretch)
-        return found
 
 
 def _places(palette: Palette, activity: Ints, start: Floats) -> list[tuple[int, float]]:
@@ -106,11 +107,12 @@ def _places(palette: Palette, activity: Ints, start: Floats) -> list[tuple[int, 
 def _unrecorded(report: Report) -> list[tuple[datetime, datetime]]:
     """Before the record, its gaps, and after the system was last heard."""
     recording = report.recording
-    begins = report.intervals["start"].min()
+    begins, silences = report.intervals["start"].min(), report.gaps
     if recording.presence and len(recording.presence.moves):
-        begins = np.fmin(np.datetime64(begins), recording.presence.moves["time"].to_numpy()[0])
+        begins = min(recording.presence.moves["time"].iloc[0], begins)
+        silences += recording.presence.silences
     ends = max(report.last_recorded, recording.heard_until or report.last_recorded)
-    return [(datetime(1900, 1, 1), begins), *report.gaps, (ends, datetime(2200, 1, 1))]
+    return [(datetime.min, begins), *silences, (ends, datetime.max)]
 
 
 def _times(stretches: list[Stretch]) -> str:

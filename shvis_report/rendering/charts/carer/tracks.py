@@ -65,6 +65,14 @@ class Clock:
         stretches = zip(*(edge.astype(int).tolist() for edge in edges), strict=True)
         return zip(day.tolist(), span.tolist(), stretches, strict=True)
 
+    def by_day(self, spans: Any, dates: pd.Index) -> dict[int, list[Stretch]]:
+        """The stretches of each day that has any, from pairs of times."""
+        start, end = minutes_after(dates[0], spans).reshape(-1, 2).T
+        found: dict[int, list[Stretch]] = {}
+        for day, _, stretch in self.cut(start, end, len(dates)):
+            found.setdefault(day, []).append(stretch)
+        return found
+
     @property
     def _step(self) -> int:
         return 3 * HOUR if self.closes - self.opens > 18 * HOUR else 2 * HOUR

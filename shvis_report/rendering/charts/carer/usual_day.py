@@ -15,6 +15,7 @@ _SPARE = 10  # minutes each side, so that a brief habit of the baseline shows be
 
 
 class HabitLane(NamedTuple):
+    activity: str
     name: str
     track: Markup
     now: list[Habit]
@@ -40,7 +41,7 @@ def usual_day_picture(usual: UsualDays, palette: Palette) -> UsualDayPicture | N
         own, earlier = ([habit for habit in period if habit.name == name] for period in (now, before))
         paths = band((_stretch(habit, _SPARE) for habit in earlier), "usual-hours")
         paths += bars(map(_stretch, own), "bar", palette.colours[palette.position[activity]])
-        lanes.append(HabitLane(name, hours.track(paths), own, earlier))
+        lanes.append(HabitLane(activity, name, hours.track(paths), own, earlier))
     return UsualDayPicture(hours, lanes)
 
 
