@@ -1,6 +1,6 @@
 """The deriving stage, from top to bottom."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +11,8 @@ from shvis_report.deriving.behaviour import settle_by_behaviour
 from shvis_report.deriving.blind import Blind, find_blind
 from shvis_report.deriving.health import find_troubles
 from shvis_report.deriving.labels import FAMILIES, Labels
-from shvis_report.deriving.pauses import read_pauses
+from shvis_report.deriving.network import Network
+from shvis_report.deriving.pauses import fitted, read_pauses
 from shvis_report.deriving.presence import presence_of
 from shvis_report.deriving.sensing import measure
 from shvis_report.deriving.signals import Clock, Signal, signals_of, without
@@ -20,7 +21,7 @@ from shvis_report.deriving.track import Track, track_of
 from shvis_report.errors import LogError
 from shvis_report.model.recording import Recording
 from shvis_report.model.settings import Resident
-from shvis_report.model.spans import Bools, Spans
+from shvis_report.model.spans import Spans
 from shvis_report.model.vocabulary.activities import Meaning
 from shvis_report.model.vocabulary.sensors import NEEDED
 from shvis_report.model.wording import label_key, listed
@@ -28,9 +29,7 @@ from shvis_report.model.wording import label_key, listed
 __all__ = ["compare_homes", "derive"]
 
 
-def derive(
-    recording: Recording, settings: Resident, read: Callable[[Track], tuple[Bools, Bools]] = read_pauses
-) -> Recording:
+def derive(recording: Recording, settings: Resident, network: Network | None = None) -> Recording:
     """The record with its sensors described, and with the episodes that its labels do not give."""
     if recording.events is None or recording.sensors is None or recording.events.empty:
         return recording
@@ -43,7 +42,7 @@ def derive(
             track = replace(track)
         troubles = find_troubles(track, system.last_heard)
         blind = find_blind(track, troubles)
-        in_bed, is_out = read(track)
+        in_bed, is_out = read_pauses(track, network or fitted())
         out = without(episodes.time_out(track, is_out, blind), system.down)
         sleep = without(episodes.time_in_bed(track, in_bed, out, blind, troubles), system.down)
         presence = presence_of(recording.events, track, labels, system, troubles, blind, out, sleep, clock)

@@ -52,7 +52,9 @@ def time_in_bed(
         mat_works.append(without(Spans.of(mat.time[:1], [np.inf]), failed))
         on_mat.append(without(_occupied(mat, track), failed))
     elsewhere = track.time[~track.in_room(rooms.BEDROOM)]
-    still = _joined_unless(track.pauses[in_bed], elsewhere, within=TURNING_OVER)
+    pauses = track.pauses[in_bed]
+    pauses = Spans(pauses.start, np.minimum(pauses.end, pauses.start + LONGEST_SIT))
+    still = _joined_unless(pauses, elsewhere, within=TURNING_OVER)
     spells = Spans.union([without(still, Spans.union(mat_works)), Spans.union(on_mat).joined(OFF_THE_MAT)])
     spells = without(without(spells, out), spans_of(blind, SLEEP))
     # A short spell counts where it is part of a broken night.

@@ -28,7 +28,7 @@ class Track:
 
     @cached_property
     def is_door(self) -> Bools:
-        return np.array([signal.kind == Kind.OUTSIDE_DOOR for signal in self.signals])[self.sensor]
+        return np.array([signal.kind == Kind.OUTSIDE_DOOR for signal in self.signals], bool)[self.sensor]
 
     @cached_property
     def rooms(self) -> list[str]:

@@ -1,0 +1,1 @@
+"""How well sensors alone show sleep, time out, stops and their own failure."""
