@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from shvis_report.commands import sharing, workers
+from shvis_report.commands import home_assistant, sharing, workers
 from shvis_report.commands.options import ConfigFile, Logs, NowOption, Out, gather
 from shvis_report.errors import ShvisError
 
@@ -82,14 +82,28 @@ def build(
 
 @app.command()
 def init(
-    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="Logs, or folders of them.")],
+    logs: Annotated[
+        list[str],
+        typer.Argument(metavar="LOG... | ADDRESS", help="Logs, or the address of a Home Assistant."),
+    ],
     config: Annotated[Path, typer.Option(help="The file to write.")] = Path("shvis.toml"),
+    name: Annotated[str | None, typer.Option(help="With an address: what to call the resident.")] = None,
+    certificate: Annotated[
+        Path | None, typer.Option(help="With an address: a certificate or authority to trust.")
+    ] = None,
 ) -> None:
-    """Write a commented shvis.toml from what the logs hold."""
-    from shvis_report.commands.starter import write_starter
+    """Write a commented shvis.toml from what the logs, or a Home Assistant, hold."""
+    if any(map(home_assistant.is_address, logs)):
+        if len(logs) > 1:
+            raise typer.BadParameter("Give one address at a time, and no log with it.")
+        lines = home_assistant.init_from_address(logs[0], config, name, certificate)
+    elif name or certificate:
+        raise typer.BadParameter("--name and --certificate go with an address.")
+    else:
+        from shvis_report.commands.starter import write_starter
 
-    write_starter(logs, config)
-    typer.echo(f"Wrote {config}. Edit it as you like, and then run shvis-report build.")
+        lines = write_starter(list(map(Path, logs)), config)
+    typer.echo("\n".join(lines))
 
 
 @app.command()
@@ -151,5 +165,5 @@ def note(
     typer.echo(noting.note(resident, date, text, by, explained, config, Now(now)))
 
 
-for command in (sharing.export, sharing.email, sharing.publish):
+for command in (home_assistant.pull, sharing.export, sharing.email, sharing.publish):
     app.command()(command)

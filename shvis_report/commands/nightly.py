@@ -6,7 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import typer
+
 from shvis_report.commands.building import show_build
+from shvis_report.commands.home_assistant import pull_all
 from shvis_report.commands.run import Inputs, Results, analyse_all, explained
 from shvis_report.commands.sharing import push_copy, show_mail, show_published
 from shvis_report.delivery.job import Job
@@ -26,9 +29,11 @@ class _Step:
 def nightly(config: Config, now: Now, only_new: bool) -> list[str]:
     """Returns every problem."""
     problems: list[str] = []
-    if any(resident.home_assistant for resident in config.residents.values()):
-        with _stopping_nothing("pull", problems):
-            problems += _pull(config, now)
+    with _stopping_nothing("pull", problems):
+        pulled = pull_all(config, now)
+        problems += pulled.problems
+        for message in pulled.messages:
+            typer.echo(message)
     inputs = Inputs(find_sources([], config), config, now, unattended=True)
 
     with ExitStack() as every:
@@ -46,10 +51,6 @@ def nightly(config: Config, now: Now, only_new: bool) -> list[str]:
     return list(dict.fromkeys(problems))
 
 
-def _pull(config: Config, now: Now) -> list[str]:
-    return []
-
-
 def _steps(config: Config, only_new: bool) -> Iterator[_Step]:
     site, archive, published = map(Path, ("site", "archive", "published"))
     yield _Step("build", building(config, site), lambda cards, read: show_build(cards, read, config, site))
@@ -63,7 +64,7 @@ def _steps(config: Config, only_new: bool) -> Iterator[_Step]:
 
         yield _Step(
             "publish",
-            publishing(config, published),
+            publishing(config, published, pushing=settings.push),
             lambda copy, _: show_published(copy) + (push_copy(published) if settings.push else []),
         )
 

@@ -2,6 +2,7 @@
 
 import os
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import get_args
@@ -13,6 +14,8 @@ from shvis_report.errors import ConfigError, LogError
 from shvis_report.model.report import Report
 from shvis_report.model.settings import CATEGORIES, Config, Family
 from shvis_report.model.time import Now
+from shvis_report.model.vocabulary.outcomes import Outcome
+from shvis_report.model.vocabulary.sensors import Described, Kind, table_text, what_they_tell
 from shvis_report.model.wording import counted, date_range
 from shvis_report.reading.sources import Source, find_sources, is_sensor_table
 
@@ -28,47 +31,84 @@ version = 1
 #timezone = "Europe/London"
 # Needed where dates such as 01/02/2024 could be read either way: "dmy" or "mdy".
 #date_order = "dmy"
-# How many neighbouring days each day is compared with.
+# How readily a day is called unusual: "low", "normal" or "high".
+#sensitivity = "normal"
+# How many neighbouring days the three outlier scores compare each day with.
 #k = {k}
+
+# Your own rules, in force from the first day.
+#rules.door_between = [23:00:00, 05:00:00]
+#rules.up_by = 10:30:00
+#rules.out_for_hours = 8
 """
 PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg"}
 
 
-def write_starter(logs: Sequence[Path], config_path: Path) -> None:
-    """Write the file, never over one that exists."""
+def write_starter(logs: Sequence[Path], config_path: Path) -> list[str]:
+    """Write the config and any sensors tables, never over a file that exists. Returns what to say.
+
+    They are valid as they stand, and give the same results as naming the logs on the command line.
+    """
     if config_path.exists():
         raise ConfigError(f"{config_path} exists already. Move it, or name another file with --config.")
-    text = starter_config(find_sources(logs, Config()), config_path)
-    try:
-        with config_path.open("x", encoding="utf-8", errors="replace") as file:
-            file.write(text)
-    except OSError as error:
-        raise ConfigError(f"{config_path}: {error.strerror}.") from error
-
-
-def starter_config(sources: Sequence[Source], config_path: Path) -> str:
-    """Valid as it stands, and with the same results as naming the logs on the command line."""
     defaults = Config()
     lines = [OPENING.format(title=_toml(defaults.title), k=defaults.k)]
-    for source in sources:
-        lines += _resident(source, config_path.parent)
-    return "\n".join(lines)
+    tables, said = {}, []
+    for source in find_sources(logs, defaults):
+        reports, problem = _reports(source)
+        table = config_path.with_name(f"sensors-{source.id}.csv")
+        if assumed := _assumed_sensors(reports):
+            tables[table] = table_text(assumed)
+            told = what_they_tell((about.kind, about.room) for about in assumed.values())
+            said += [f"{source.name}:", *told, f"Check each sensor’s room and kind in {table}.", ""]
+        said += [f"{source.name}: {problem}"] if problem else []
+        lines += _resident(source, reports, problem, table if assumed else None, config_path.parent)
+    _write_new(tables | {config_path: "\n".join(lines)})
+    return [*said, f"Wrote {config_path}. Edit it as you like, and then run shvis-report build."]
 
 
-def _resident(source: Source, folder: Path) -> Iterator[str]:
+def _write_new(files: Mapping[Path, str]) -> None:
+    for path in filter(Path.exists, files):
+        raise ConfigError(f"{path} exists already. Move it, or name another folder’s file with --config.")
     try:
-        reports, problem = [report_on(each, Config()) for each in recordings_of(source, Config(), Now())], ""
+        for path, text in files.items():
+            with path.open("x", encoding="utf-8", errors="replace") as file:
+                file.write(text)
+    except OSError as error:
+        raise ConfigError(f"{error.filename}: {error.strerror}.") from error
+
+
+def _reports(source: Source) -> tuple[list[Report], str]:
+    try:
+        return [report_on(each, Config()) for each in recordings_of(source, Config(), Now())], ""
     except LogError as error:
         # The cure for many errors is a setting, so the file is still written; for this one it is not.
         if not source.files[0].is_file():
             raise
-        reports, problem = [], f"This log cannot be read yet. {error}"
+        return [], f"This log cannot be read yet. {error}"
+
+
+def _assumed_sensors(reports: Sequence[Report]) -> dict[str, Described]:
+    """Where anything is derived from them. One table serves a whole log, so its homes must agree."""
+    found: defaultdict[str, list[Described]] = defaultdict(list)
+    for recording in (report.recording for report in reports):
+        if recording.sensors is not None and (recording.intervals["source"] == "derived").any():
+            for sensor, kind, room, basis in recording.sensors[["kind", "room", "basis"]].itertuples():
+                found[sensor].append(Described(Kind(kind), room, basis))
+    return {
+        sensor: each[0] for sensor, each in found.items() if len({(one.kind, one.room) for one in each}) == 1
+    }
+
+
+def _resident(
+    source: Source, reports: Sequence[Report], problem: str, table: Path | None, folder: Path
+) -> Iterator[str]:
     yield f"\n[residents.{source.id}]"
     yield from _comment(problem)
     yield f"{'#' if source.name == source.id else ''}name = {_toml(source.name)}"
     yield from _comment('A pattern, as in "logs/*.csv", joins many files into one record.')
     yield f"logs = {_toml([_relative(file, folder) for file in source.files])}"
-    yield from _floor_plan(source.files[0].parent, folder)
+    yield from _floor_plan(source.files[0].parent, table, folder)
     for report in reports:
         if report.recording.id != source.id:
             yield f"\n[residents.{report.recording.id}]\n#name = {_toml(report.name)}"
@@ -77,13 +117,24 @@ def _resident(source: Source, folder: Path) -> Iterator[str]:
     yield ""
 
 
-def _floor_plan(home: Path, folder: Path) -> Iterator[str]:
+def _floor_plan(home: Path, table: Path | None, folder: Path) -> Iterator[str]:
     beside = sorted(file for file in home.glob("*.*") if file.is_file())
     pictures = (file for file in beside if file.suffix.lower() in PICTURE_SUFFIXES)
     tables = (file for file in beside if file.suffix.lower() == ".csv" and is_sensor_table(file))
-    yield from _comment("A picture of the home, and a table of sensor, room, x and y in its pixels.")
+    yield from _comment("A picture of the home, and a table of sensor, room, kind, x and y.")
     yield f"#floor_plan = {_toml(_relative(next(pictures, home / 'floor_plan.png'), folder))}"
-    yield f"#sensors = {_toml(_relative(next(tables, home / 'sensors.csv'), folder))}"
+    named = table or next(tables, home / "sensors.csv")
+    yield f"{'' if table else '#'}sensors = {_toml(_relative(named, folder))}"
+
+
+def _outcomes(reports: Sequence[Report]) -> Iterator[str]:
+    found = {cell: outcome for report in reports for cell, outcome in report.recording.outcomes.items()}
+    cells = {kind: sorted(cell for cell in found if found[cell] == kind) for kind in get_args(Outcome)}
+    if found:
+        yield from _comment("The outcomes in the log, and how each is taken. Move any that is wrong.")
+        yield from (f"#outcomes.{kind} = {_toml(cells[kind])}" for kind in ("done", "not_done"))
+    if cells["unknown"]:
+        yield from _comment(f"These do not count as done until you list them: {_toml(cells['unknown'])}")
 
 
 def _dates(report: Report) -> Iterator[str]:
