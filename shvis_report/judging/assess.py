@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 
 from shvis_report.judging.days import MIN_DAYS
 from shvis_report.judging.present import telling
-from shvis_report.judging.present.rules import check_rules
+from shvis_report.judging.present.rules.check import check_rules
 from shvis_report.judging.present.situation import URGENT_FOR, Situation, has_ended
 from shvis_report.judging.present.today import last_night, today_so_far
 from shvis_report.judging.present.week import week_reasons
@@ -138,18 +138,17 @@ def _last_recorded(seen: datetime, now: datetime) -> str:
 
 
 def _silences(situation: Situation) -> list[tuple[datetime, datetime | None]]:
-    report, presence = situation.report, situation.report.recording.presence
-    past = presence.silences if presence else report.gaps
+    report, presence, arrived = situation.report, situation.report.recording.presence, situation.arrived
     lately = situation.now - timedelta(WEEK)
-    over = [
+    silences: list[tuple[datetime, datetime | None]] = [
         (start, end)
-        for start, end in past
-        if lately < end <= situation.heard and end - start >= SHARED_SILENCE
+        for start, end in (presence.silences if presence else report.gaps)
+        if lately < end <= arrived and end - start >= SHARED_SILENCE
     ]
-    return [
-        *over,
-        *([(situation.heard, None)] if situation.is_silent or report.recording.unreachable_since else []),
-    ]
+    sensors_quiet = presence is not None and situation.now - arrived >= SHARED_SILENCE
+    if situation.is_silent or sensors_quiet or report.recording.unreachable_since:
+        silences.append((arrived, None))
+    return silences
 
 
 def assess_unread(resident_id: str, name: str, as_of: datetime, earlier: Assessment | None) -> Assessment:

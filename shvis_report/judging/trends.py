@@ -14,11 +14,19 @@ from shvis_report.model.report import Report, Series
 from shvis_report.model.review import Habit, Trend, UsualDay, UsualDays
 from shvis_report.model.spans import Floats
 from shvis_report.model.time import DAY, HOUR
-from shvis_report.model.wording import date_range
+from shvis_report.model.wording import date_range, listed
 
 USUAL_DAYS = 28  # whole days that show a usual day
 SAME_TIME = 2 * HOUR  # how far apart one habit's starts can lie
 _HABIT_FAMILIES = ("nap", "meals", "medication", "washing", "out")
+_MEASURES = {
+    "sleep": "sleep",
+    "night_toilet": "bathroom visits at night",
+    "out": "time out",
+    "meals": "meals or kitchen use",
+    "doses": "doses",
+    "movement": "movement",
+}
 _NIGHTLY = ("sleep", "night_up", "night_toilet")
 _MINUTE = pd.Timedelta(minutes=1)
 
@@ -35,10 +43,12 @@ def trends_of(report: Report) -> tuple[Trend, ...]:
 def _trend(key: str, series: Series, week: Dates, baseline: Dates | None) -> Trend:
     value = amounts.level(series, week)
     bands = series.days[["low", "high"]].dropna()
-    # The band from before the week, which the week itself has not moved.
-    earlier = bands[: pd.Timestamp(week[0])].tail(1) if len(bands[: pd.Timestamp(week[0])]) else bands.head(1)
-    low, high = earlier.to_numpy()[0] if len(earlier) else (np.nan, np.nan)
-    standing = amounts.standing_of(value, low, high)
+    # The bands from before the week, which it has not moved: seven, since each weekday can have its own.
+    earlier = bands[: pd.Timestamp(week[0])].tail(WEEK)
+    earlier = earlier if len(earlier) else bands.head(WEEK)
+    low, high = float(earlier["low"].min()), float(earlier["high"].max())
+    margin = 0.5 if series.unit == "count" else 1  # less is lost in rounding
+    standing = amounts.standing_of(value, low - margin, high + margin)
     now, usual = amounts.written(series, value), amounts.written_range(series, low, high)
     each = "" if series.unit == "clock" else " a night" if key in _NIGHTLY else " a day"
     sentence = f"About {now}{each} in the last week"
@@ -61,6 +71,12 @@ def _trend(key: str, series: Series, week: Dates, baseline: Dates | None) -> Tre
             if standing == "usual":
                 verdict = f"{amounts.direction(series, drift).capitalize()} than at first"
     return Trend(key, series, standing, now, usual, verdict, sentence)
+
+
+def not_measured(report: Report) -> str:
+    """A sentence on the measures that this home cannot show, if any."""
+    missing = [words for key, words in _MEASURES.items() if key not in report.series]
+    return f"Not measured in this home: {listed(missing)}." if missing else ""
 
 
 def usual_days(report: Report) -> UsualDays | None:

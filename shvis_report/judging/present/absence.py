@@ -7,7 +7,7 @@ import numpy as np
 
 from shvis_report.judging.present import amounts, telling
 from shvis_report.judging.present.explaining import explanation
-from shvis_report.judging.present.situation import URGENT_FOR, Situation, covers
+from shvis_report.judging.present.situation import Situation, covers
 from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.notes import Note
 from shvis_report.model.spans import Spans
@@ -21,7 +21,7 @@ SHORTEST_LIMIT, LIMIT_AT_FIRST = 4 * HOUR, 8 * HOUR
 STEPPING_OUT = timedelta(minutes=30)  # as to the bins
 ANYONES_NIGHT = (0.0, 5.0 * HOUR)
 LATELY = 28  # days
-HABIT = 3  # nights out at one hour, lately, that make it no longer night for them
+HABIT = 3  # times lately, for nights away or going out at some hour to be usual
 _A_STAY = any_of(r"hospital\w*|respite|holidays?|vacation|trip|stay\w*|overnight|weekend")
 _AWAY = any_of(r"away")  # a stay in a note; as a label, any outing
 
@@ -38,7 +38,7 @@ def absence(situation: Situation) -> Reason | None:
     if _is_night(situation, left):
         at_night = left + STEPPING_OUT if left + STEPPING_OUT <= known else None
     else:
-        at_night = _first_in_night(situation, overdue, heard)
+        at_night = None if _stays_away(situation) else _first_in_night(situation, overdue, heard)
     if not at_night and now < overdue:
         return None
 
@@ -51,7 +51,7 @@ def absence(situation: Situation) -> Reason | None:
     sentence += "That is in the night for this person." if _is_night(situation, left) else usual
     if now - heard >= STEPPING_OUT:
         sentence += f" The record stops at {telling.stamped(heard)}, so a return may not have arrived yet."
-    attention: Attention = "urgent" if at_night and now - heard < URGENT_FOR else "check"
+    attention: Attention = "urgent" if at_night and not situation.is_stale else "check"
     note = explanation(situation.notes, left.date(), situation.today, arose, foreseeable=not at_night)
     note = note or _announced(situation, left)
     if stay := _logged_stay(situation):
@@ -111,6 +111,13 @@ def own_night(situation: Situation) -> tuple[float, float]:
         return ANYONES_NIGHT
     opens, closes = float(bedtimes.quantile(0.75)), float(risings.quantile(0.25))
     return (opens, closes) if closes - opens >= 2 * HOUR else ANYONES_NIGHT
+
+
+def _stays_away(situation: Situation) -> bool:
+    """Whether nights away are a habit of theirs."""
+    earlier = situation.absences[:-1]
+    lately = earlier.end >= situation.minute(situation.now) - 2 * LATELY * DAY
+    return int((lately & (earlier.minutes >= TRIP)).sum()) >= HABIT
 
 
 def _is_night(situation: Situation, moment: datetime) -> bool:

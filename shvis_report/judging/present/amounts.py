@@ -66,8 +66,10 @@ def compare(key: str, series: Series, period: Dates, earlier: Dates) -> Comparis
             written(series, abs(value - before)) if series.unit == "count" else duration(abs(value - before))
         )
         change = f"{size} {direction(series, standing)}"
+    elif standing == "usual":
+        change = "No clear change" if abs(value - before) > NOTICEABLE[series.unit] else "About the same"
     else:
-        change = "About the same" if standing == "usual" else ""
+        change = ""
     return Comparison(
         key, series.title, series.estimated, standing, written(series, value), written(series, before), change
     )

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
 from shvis_report.judging.present import explaining, telling
+from shvis_report.judging.present.day import Day, Dose
 from shvis_report.judging.present.situation import Situation
-from shvis_report.judging.summary import Day, Dose, Summary
+from shvis_report.judging.summary import Summary
 from shvis_report.model.assessment import Reason
 from shvis_report.model.wording import clock_at, counted, listed
 

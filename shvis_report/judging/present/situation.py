@@ -20,13 +20,23 @@ _MINUTE = np.timedelta64(1, "m")
 
 
 def heard_until(report: Report) -> datetime:
+    """How far the record is known to be complete."""
     return report.recording.heard_until or report.last_recorded
+
+
+def last_arrival(report: Report) -> datetime:
+    """From this home. Where a log holds many homes, the others' rows do not show that this one is sending."""
+    recording = report.recording
+    if recording.home and recording.events is not None and len(recording.events):
+        last: datetime = recording.events["time"].iloc[-1].to_pydatetime()
+        return last
+    return heard_until(report)
 
 
 def has_ended(report: Report) -> bool:
     """Nothing has come for a month, and nobody is trying to fetch more."""
     recording = report.recording
-    return recording.as_of - heard_until(report) > ENDED_AFTER and recording.unreachable_since is None
+    return recording.as_of - last_arrival(report) > ENDED_AFTER and recording.unreachable_since is None
 
 
 def last_day(report: Report) -> date:
@@ -71,9 +81,18 @@ class Situation:
         """When the system was last known to be running."""
         return max(heard_until(self.report), self.seen)
 
+    @cached_property
+    def arrived(self) -> datetime:
+        return max(last_arrival(self.report), self.seen)
+
     @property
     def is_silent(self) -> bool:
-        return self.now - self.heard >= self.silent_after
+        return self.now - self.arrived >= self.silent_after
+
+    @property
+    def is_stale(self) -> bool:
+        """What was last seen is too old to be called urgent."""
+        return self.now - self.arrived >= URGENT_FOR
 
     @cached_property
     def rows(self) -> pd.DataFrame:

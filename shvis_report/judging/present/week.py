@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from textwrap import shorten
 
+import numpy as np
+
 from shvis_report.judging.present import explaining, telling
 from shvis_report.judging.present.absence import trips
 from shvis_report.judging.present.doses import dose_reasons
@@ -11,7 +13,7 @@ from shvis_report.judging.present.situation import URGENT_FOR, Situation
 from shvis_report.judging.summary import Summary
 from shvis_report.model.assessment import Reason
 from shvis_report.model.report import Finding
-from shvis_report.model.wording import counted, listed
+from shvis_report.model.wording import clock_at, counted, listed
 
 ONE_EMERGENCY = 30  # minutes within which rows of one label are one event
 _TOLD_ELSEWHERE = ("emergency", "missed_dose", "spell")
@@ -51,11 +53,23 @@ def _emergencies(situation: Situation, since: date) -> Iterator[Reason]:
                     f"{activity}:{began:%Y-%m-%dT%H:%M}",
                     "urgent" if situation.now - latest <= URGENT_FOR else "watch",
                     f"{name} recorded at {telling.at(began, situation.today)}",
-                    f"{name} recorded at {telling.stamped(began)}.",
+                    f"{name} recorded at {telling.stamped(began)}. {_afterwards(situation, end)}",
                     arose=latest,
                     day=began.date(),
                     note=explaining.explanation(situation.notes, first, latest.date(), latest),
                 )
+
+
+def _afterwards(situation: Situation, end: float) -> str:
+    rows = situation.logged[situation.logged["family"] != "emergency"]
+    signs = situation.minutes(rows["start"])
+    if situation.moves is not None:
+        signs = np.append(signs, situation.minutes(situation.moves["time"]))
+    if not (signs > end).any():
+        return "No activity has been recorded since."
+    again = situation.moment(signs[signs > end].min())
+    when = clock_at(again) if again.date() == situation.moment(end).date() else telling.stamped(again)
+    return f"The next activity was at {when}."
 
 
 def _is_told(situation: Situation, finding: Finding) -> bool:

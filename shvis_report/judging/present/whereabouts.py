@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from shvis_report.judging.present import telling
 from shvis_report.judging.present.absence import absence
 from shvis_report.judging.present.explaining import explanation
-from shvis_report.judging.present.situation import URGENT_FOR, Situation
+from shvis_report.judging.present.situation import Situation
 from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.notes import Note
 from shvis_report.model.presence import Stillness
@@ -37,7 +37,7 @@ def _unseen(situation: Situation) -> Reason | None:
     if (
         situation.report.recording.events is not None
         and not visited
-        and situation.heard - seen >= NEVER_STILL
+        and situation.arrived - seen >= NEVER_STILL
     ):
         return _still(situation, Stillness("still", seen, seen + NEVER_STILL, None, ""))
     if situation.is_silent or situation.now - seen < situation.silent_after:
@@ -77,13 +77,13 @@ def _still(situation: Situation, pause: Stillness) -> Reason:
         sentences.append(f"The system was still running {telling.lasting(situation.heard - start)} later.")
     if pause.may_be_out:
         sentences.append("No outside door is watched, so they may be out.")
-    is_urgent = pause.confirmed and situation.now - situation.heard < URGENT_FOR
+    is_urgent = pause.confirmed and not situation.is_stale
     attention: Attention = "urgent" if is_urgent else "check"
     return _unknown(situation, "still", start, pause.noticed, attention, headline, " ".join(sentences))
 
 
 def _silence(situation: Situation, away: Note | None) -> Reason:
-    heard = situation.heard
+    heard = situation.arrived
     headline = f"Nothing has arrived since {telling.since(heard, situation.today)}"
     sentence = (
         f"The record stops at {telling.stamped(heard)}, so nothing is known of the "
