@@ -86,7 +86,7 @@ def add_home(address: str, config_path: Path, name: str | None, certificate: Pat
         "",
         *what_they_tell((about.kind, about.room) for about in sensors.values()),
         "",
-        f"{'Added to' if exists else 'Wrote'} {config_path}, and wrote {table}.",
+        f"{'Added to' if exists else 'Wrote'} {config_path}. The sensors are listed in {table}.",
         "Check each sensor’s room and kind there, and delete any that the resident does not set off.",
         "Then run: shvis-report pull",
     ]

@@ -56,8 +56,7 @@ def _told(fetched: Fetched, refused: list[str], settings: Resident) -> Iterator[
         moment = instant.astimezone(settings.timezone)
         return f"{clock_at(moment)} on {day_month(moment)}"
 
-    up_to = f", up to {at(fetched.heard_until)}" if fetched.heard_until else ""
-    yield f"{counted(fetched.added, 'new row') if fetched.added else 'nothing new'}{up_to}."
+    yield f"{counted(fetched.added, 'new row') if fetched.added else 'nothing new'}, up to {at(fetched.until)}."
     if fetched.purged:
         start, end = map(at, fetched.purged)
         yield (

@@ -108,13 +108,15 @@ class Client:
             Entity.with_attributes(each.entity_id, each.attributes) for each in self._ask(_STATES, "states")
         ]
 
-    def entity(self, entity_id: str) -> Entity | None:
+    def entity(self, entity_id: str) -> tuple[Entity, datetime] | None:
+        """As it is now, and when it last changed."""
         try:
-            return Entity.with_attributes(entity_id, self._ask(_STATE, f"states/{entity_id}").attributes)
+            state = self._ask(_STATE, f"states/{entity_id}")
         except FetchError as error:
             if error.status != httpx.codes.NOT_FOUND:
                 raise
             return None
+        return Entity.with_attributes(entity_id, state.attributes), state.last_changed
 
     def areas(self, entity_ids: list[str]) -> dict[str, str] | None:
         """None where the token is not an administrator's, which only this question needs."""

@@ -2,31 +2,31 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 from shvis_report.errors import ShvisError
 from shvis_report.model.settings import HomeAssistant
-from shvis_report.reading.home_assistant.client import Change, Client, connect
+from shvis_report.reading.home_assistant.client import Change, Client, FetchError, connect
 from shvis_report.reading.home_assistant.store import Manifest, Row, Sensor, Store
 
 PIECE = timedelta(days=1)
 # The recorder saves rows some time after it stamps them, so each pull asks again for the last one's end.
 SAVED_LATE = timedelta(hours=1)
+SAVED_BY = timedelta(minutes=15)  # by when one that is working has saved a row
 # The API leaves out a row that lies exactly on either end of a period.
 MARGIN = timedelta(seconds=1)
 # How far a sensor's first pull looks back. Home Assistant keeps ten days unless told otherwise.
 FEWEST_DAYS, MOST_DAYS = 14, 731
 
 
-@dataclass
-class Fetched:
-    added: int = 0
-    heard_until: datetime | None = None
-    purged: tuple[datetime, datetime] | None = None
-    gone: list[str] = field(default_factory=list)  # sensors that Home Assistant does not know
-    unrecorded: list[str] = field(default_factory=list)  # new ones that it keeps no history of
+class Fetched(NamedTuple):
+    added: int
+    until: datetime
+    purged: tuple[datetime, datetime] | None
+    gone: list[str]  # sensors that Home Assistant does not know
+    unrecorded: list[str]  # those that it keeps no history of
 
 
 def pull(store: Store, settings: HomeAssistant, sensors: Sequence[str], now: datetime) -> Fetched:
@@ -53,7 +53,7 @@ def _note_failure(manifest: Manifest, now: datetime) -> None:
 class _Pull:
     def __init__(self, client: Client, store: Store, manifest: Manifest) -> None:
         self.client, self.store, self.manifest = client, store, manifest
-        self.fetched = Fetched()
+        self.added = 0
 
     def run(self, sensors: Sequence[str], now: datetime) -> Fetched:
         manifest, home = self.manifest, self.client.home()
@@ -61,45 +61,58 @@ class _Pull:
         until = min(now, (home.clock or now) + MARGIN)
         manifest.time_zone = home.time_zone
         manifest.sensors = {sensor: each for sensor, each in manifest.sensors.items() if sensor in sensors}
-        self._look_for_a_purge(until)
+        purged = self._look_for_a_purge(until)
         new = [sensor for sensor in sensors if sensor not in manifest.sensors]
         if new:
             start = self._start_of_history(new, until)
             manifest.sensors |= {sensor: Sensor(fetched_until=start) for sensor in new}
-        self._describe()
-        seen = self._fetch(until)
+        last_changed = self._describe()
+        self._fetch(until)
+        self._check_recorder(last_changed, until)
         manifest.unreachable_since = None
         self.store.save(manifest)
-        self.fetched.heard_until = manifest.heard_until
-        self.fetched.unrecorded = [each for each in new if each not in seen and each not in self.fetched.gone]
-        return self.fetched
+        gone = [sensor for sensor in sensors if sensor not in last_changed]
+        unrecorded = [sensor for sensor in last_changed if not manifest.sensors[sensor].has_rows]
+        return Fetched(self.added, until, purged, gone, unrecorded)
 
-    def _describe(self) -> None:
+    def _describe(self) -> dict[str, datetime]:
+        """Keep each sensor's name and class. Returns when each that exists last changed."""
+        last_changed = {}
         for sensor, kept in self.manifest.sensors.items():
-            if entity := self.client.entity(sensor):
+            if found := self.client.entity(sensor):
+                entity, last_changed[sensor] = found
                 kept.name, kept.device_class = entity.name, entity.device_class
-            else:
-                self.fetched.gone.append(sensor)
+        return last_changed
 
-    def _fetch(self, until: datetime) -> set[str]:
-        """Each piece is saved before the next is asked for. Returns the sensors that had rows."""
-        manifest, seen = self.manifest, set()
-        behind = min(until, *(each.fetched_until for each in manifest.sensors.values()))
+    def _fetch(self, until: datetime) -> None:
+        """Each piece is saved before the next is asked for."""
+        manifest, sensors = self.manifest, self.manifest.sensors
+        behind = min(until, *(each.fetched_until for each in sensors.values()))
         for start, end in _pieces(behind - SAVED_LATE, until):
-            due = {
-                name: each for name, each in manifest.sensors.items() if each.fetched_until - SAVED_LATE < end
-            }
-            changes = self._changes(list(due), start, end)
-            self.fetched.added += self.store.add(map(_row, changes))
-            seen |= {change.sensor for change in changes}
-            for each in due.values():
-                each.fetched_until = max(each.fetched_until, end)
+            due = [sensor for sensor, each in sensors.items() if each.fetched_until - SAVED_LATE < end]
+            changes = self._changes(due, start, end)
+            self.added += self.store.add(map(_row, changes))
+            for change in changes:
+                sensors[change.sensor].has_rows = True
+                manifest.last_row = max(manifest.last_row or change.time, change.time)
+            for sensor in due:
+                sensors[sensor].fetched_until = max(sensors[sensor].fetched_until, end)
             manifest.heard_until = max(manifest.heard_until or end, end)
-            manifest.last_row = max(
-                filter(None, [manifest.last_row, *(c.time for c in changes)]), default=None
-            )
             self.store.save(manifest)
-        return seen
+
+    def _check_recorder(self, last_changed: Mapping[str, datetime], until: datetime) -> None:
+        """With its disk full or its database being upgraded, Home Assistant answers but saves nothing,
+        which would look like a person who has stopped moving."""
+        manifest, last_row = self.manifest, self.manifest.last_row
+        changes = [time for sensor, time in last_changed.items() if manifest.sensors[sensor].has_rows]
+        if last_row and any(last_row + MARGIN < time < until - SAVED_BY for time in changes):
+            manifest.heard_until = last_row
+            for each in manifest.sensors.values():
+                each.fetched_until = min(each.fetched_until, last_row)
+            raise FetchError(
+                "Home Assistant is running, but is not saving its sensors’ history. Its disk may be full, or "
+                "its database being upgraded. See Settings, System, Logs."
+            )
 
     def _changes(self, sensors: Sequence[str], start: datetime, end: datetime) -> list[Change]:
         """Without the earlier states that are stamped with the start."""
@@ -107,7 +120,7 @@ class _Pull:
         return [each for each in self.client.history(sensors, asked, end) if asked < each.time <= end]
 
     def _has_history_by(self, sensors: Sequence[str], moment: datetime) -> bool:
-        return any(self.client.history(sensors, moment - MARGIN, moment))
+        return any(self.client.history(sensors, moment, moment + MARGIN))
 
     def _start_of_history(self, sensors: Sequence[str], until: datetime) -> datetime:
         def is_before_history(days: int) -> bool:
@@ -115,22 +128,22 @@ class _Pull:
 
         return until - timedelta(bisect_left(range(MOST_DAYS), True, FEWEST_DAYS, key=is_before_history))
 
-    def _look_for_a_purge(self, until: datetime) -> None:
+    def _look_for_a_purge(self, until: datetime) -> tuple[datetime, datetime] | None:
         """Home Assistant has forgotten the rows that were last fetched, and so perhaps later ones too."""
         manifest, sensors = self.manifest, list(self.manifest.sensors)
         heard, last_row = manifest.heard_until, manifest.last_row
         # In a home that has been quiet for longer than the pause, there may have been nothing to forget.
         if not (sensors and heard and last_row) or until - heard <= heard - last_row:
-            return
+            return None
         if self._has_history_by(sensors, heard):
-            return
+            return None
         later = (self._changes(sensors, start, end) for start, end in _pieces(heard, until))
         resumes = min((change.time for change in next(filter(None, later), [])), default=until)
-        self.fetched.purged = (heard, resumes)
-        manifest.purged.append(self.fetched.purged)
-        manifest.heard_until = manifest.last_row = resumes
+        manifest.purged.append((heard, resumes))
+        manifest.heard_until = resumes
         for each in manifest.sensors.values():
             each.fetched_until = max(each.fetched_until, resumes)
+        return heard, resumes
 
 
 def _pieces(start: datetime, until: datetime) -> Iterator[tuple[datetime, datetime]]:

@@ -29,6 +29,7 @@ class Sensor(BaseModel):
     name: str = ""
     device_class: str = ""
     fetched_until: AwareDatetime
+    has_rows: bool = False
 
 
 class Manifest(BaseModel):
