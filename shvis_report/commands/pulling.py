@@ -56,7 +56,8 @@ def _told(fetched: Fetched, refused: list[str], settings: Resident) -> Iterator[
         moment = instant.astimezone(settings.timezone)
         return f"{clock_at(moment)} on {day_month(moment)}"
 
-    yield f"{counted(fetched.added, 'new row') if fetched.added else 'nothing new'}, up to {at(fetched.until)}."
+    added = counted(fetched.added, "new row") if fetched.added else "nothing new"
+    yield f"{added}, up to {at(fetched.until)}."
     if fetched.purged:
         start, end = map(at, fetched.purged)
         yield (

@@ -69,10 +69,11 @@ class RealHomeAssistant:
             self.port = spare.getsockname()[1]
         self.url, self.database = f"http://127.0.0.1:{self.port}", folder / "home-assistant_v2.db"
 
-    def start(self, wall):
+    def start(self, wall, hub_is_slow=False):
         """What happened while it was stopped is lost, and every entity is written as it is found."""
         self._pass(wall)
-        found = [row(self.clock, entity, state) for entity, state in self.states.items()]
+        found = [row(self.clock, entity, "unavailable") for entity in self.states if hub_is_slow]
+        found += [row(self.clock, entity, state) for entity, state in self.states.items()]
         found += [[self.clock.timestamp(), entity, *rest] for entity, rest in PRIVATE.items()]
         for at, each in enumerate(found, 1):
             each[0] += at * 0.013

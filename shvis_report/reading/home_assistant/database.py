@@ -94,7 +94,7 @@ def _seconds(column: str) -> str:
 
 
 def _instants(seconds: ArrayLike) -> Instants:
-    return np.round(np.asarray(seconds, float) * 1e6).astype("datetime64[us]").astype(INSTANT)
+    return np.asarray(np.round(np.asarray(seconds, float) * 1e6), "datetime64[us]").astype(INSTANT)
 
 
 def _entity(database: sqlite3.Connection, layout: Layout, entity_id: str, key: object) -> Entity:

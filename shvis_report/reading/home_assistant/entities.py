@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, Self
 
-from shvis_report.model.vocabulary.rooms import says, words_in
+from shvis_report.model.vocabulary.rooms import says
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Described, Kind, describe
+from shvis_report.model.vocabulary.words import words_of
 
 # Cameras, people, trackers and zones are outside these, so they are never read, whoever lists them.
 _ID = re.compile(r"(binary_sensor|sensor|switch|light|input_boolean|cover)\.[a-z0-9_]+")
@@ -47,7 +48,7 @@ def worth_taking(entities: Iterable[Entity]) -> dict[str, Described]:
 def _shows_the_resident(entity: Entity, about: Described) -> bool:
     # Presence in no room is someone's phone being at home.
     follows_a_phone = entity.device_class == "presence" and not about.room
-    films = says(words_in(f"{entity.name} {entity.id}"), _CAMERA)
+    films = says(words_of(f"{entity.name} {entity.id}"), _CAMERA)
     return about.kind in MOVED_BY_A_PERSON and not follows_a_phone and not films
 
 

@@ -52,4 +52,5 @@ def _month(path: Path) -> pa.Table:
         raise LogError(f"{path.name} cannot be read: {error.strerror or error}.") from error
     except pa.ArrowException as error:
         raise LogError(edited(path)) from error
-    return table_of(*table.columns, np.zeros(len(table), bool))
+    sensor, state, time = table.columns
+    return table_of(sensor, state, time, np.zeros(len(table), bool))
