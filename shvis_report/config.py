@@ -2,14 +2,16 @@
 
 import tomllib
 from difflib import get_close_matches
+from inspect import isclass
 from os import PathLike
 from pathlib import Path
+from typing import get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from shvis_report.errors import ConfigError
-from shvis_report.model.settings import Config, Email, Resident
+from shvis_report.model.settings import Config, Section
 
 DEFAULT_PATH = Path("shvis.toml")
 
@@ -44,6 +46,15 @@ def _explained(problem: ErrorDetails) -> str:
         return f"{'.'.join(keys[:3])}: expected dates, or [first, last] pairs, written as 2025-06-29."
     if problem["type"] != "extra_forbidden":
         return f"{'.'.join(keys)}: {problem['msg'].removeprefix('Value error, ')}."
-    section = Config if len(keys) == 1 else Email if keys[0] == "email" else Resident
-    similar = "".join(f" Did you mean {key}?" for key in get_close_matches(keys[-1], section.model_fields, 1))
+    similar = "".join(f" Did you mean {key}?" for key in get_close_matches(keys[-1], _keys_in(keys[:-1]), 1))
     return f"{'.'.join(keys)}: not a known key.{similar}"
+
+
+def _keys_in(table: list[str]) -> list[str]:
+    """The known keys of the table at this path, in which residents' and digests' names are passed over."""
+    section: type[Section] = Config
+    for key in table:
+        field = section.model_fields.get(key)
+        kinds = (field.annotation, *get_args(field.annotation)) if field else ()
+        section = next((kind for kind in kinds if isclass(kind) and issubclass(kind, Section)), section)
+    return list(section.model_fields)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -63,3 +64,11 @@ def test_publish_encrypts_unless_told_otherwise(folder, monkeypatch):
     run("publish", log, "--public", "--out", "open")
     assert b"orchard" not in b"".join(contents(folder / "published").values())
     assert (folder / "open/residents/orchard/index.html").is_file()
+
+
+def test_a_name_that_the_terminal_cannot_show_is_no_crash(folder):
+    log = write_home(folder / "Łódź.csv", days=3)
+    command = [sys.executable, "-m", "shvis_report", "build", log]
+    redirected_on_windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    finished = subprocess.run(command, capture_output=True, env=redirected_on_windows, check=True)
+    assert rb"\u0141" in finished.stdout

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, time
 from pathlib import Path
 
 import pytest
@@ -28,6 +28,13 @@ def parsed(text):
         ("[groups]\na = ['cook']\nb = ['Cook']", "cook is in both"),
         ("[groups]\n' ' = ['cook']", "groups"),
         ("[email]\npassword = 'x'", "email.password"),
+        ("[residents.a.rules]\nupby = '09:00'", "rules.upby: not a known key. Did you mean up_by?"),
+        ("[digests.north]\nrecipients = 'a@example.org'\nteam = 'North'", "Did you mean teams?"),
+        ("rules.up_by = 10", "rules.up_by: expected a time"),
+        ("rules.up_by = '25:00'", "rules.up_by: hour"),
+        ("rules.colder_than = nan", "rules.colder_than"),
+        ("encoding = 'ansi-ish'", "not an encoding"),
+        ("publish.url = 'http://example.org/'", "publish.url: expected a plain address"),
         ("title = ", "line 1"),
     ],
 )
@@ -58,3 +65,14 @@ def test_notepads_byte_order_mark_and_line_ends_are_read(tmp_path):
 def test_a_named_file_must_exist(tmp_path):
     with pytest.raises(ConfigError, match="absent"):
         load_config(tmp_path / "absent.toml")
+
+
+def test_a_residents_rules_lie_over_the_shared_ones_key_by_key():
+    config = parsed("rules = { up_by = '9:30', colder_than = 16 }\n[residents.x.rules]\nup_by = 11:00:00")
+    own, other = (config.settings_for(name).rules for name in "xy")
+    assert (own.up_by, own.colder_than, other.up_by) == (time(11), 16, time(9, 30))
+
+
+def test_the_path_may_be_a_string(tmp_path):
+    (tmp_path / "shvis.toml").write_text("outcomes.done = [1, 'JS']")
+    assert load_config(str(tmp_path / "shvis.toml")).outcomes.done == ("1", "JS")

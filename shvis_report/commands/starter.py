@@ -37,8 +37,8 @@ version = 1
 #k = {k}
 
 # Your own rules, in force from the first day.
-#rules.door_between = [23:00:00, 05:00:00]
-#rules.up_by = 10:30:00
+#rules.door_between = ["23:00", "05:00"]
+#rules.up_by = "10:30"
 #rules.out_for_hours = 8
 """
 PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg"}

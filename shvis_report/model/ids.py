@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from functools import cache
 
 from slugify import slugify
 
@@ -11,6 +12,7 @@ MAX_LENGTH = 60
 _RESERVED_BY_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
+@cache
 def slug(name: str) -> str:
     """Lower-case ASCII letters, digits, hyphens and underscores. A slug is its own slug."""
     plain = slugify(name, regex_pattern=r"[^a-z0-9_]+").strip("_-")

@@ -1,5 +1,6 @@
 """The settings of shvis.toml. docs/configuration.md describes every key."""
 
+import re
 from collections.abc import Iterable
 from datetime import date, time
 from pathlib import Path
@@ -70,19 +71,39 @@ def _link(url: str) -> str:
     return url
 
 
+def _clock(given: object) -> object:
+    """pydantic would take 10 for ten seconds past midnight."""
+    if isinstance(given, str) and (typed := re.fullmatch(r"(\d\d?)[:.](\d\d)(:00)?", given.strip())):
+        return time(int(typed[1]), int(typed[2]))
+    if not isinstance(given, time):
+        raise ValueError('expected a time on the 24-hour clock, such as "09:30"')
+    return given
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError as error:
+        raise ValueError(f'{name} is not an encoding. Expected a name such as "windows-1250"') from error
+    return name
+
+
 T = TypeVar("T")
 Several = Annotated[tuple[T, ...], BeforeValidator(_as_list)]  # one value needs no brackets
 FilePath = Annotated[Path, AfterValidator(_beside_config)]
+Clock = Annotated[time, BeforeValidator(_clock)]
 Label = Annotated[str, AfterValidator(label_key), Field(min_length=1)]
 Period = Annotated[tuple[date, date], AfterValidator(_in_order)]
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 class Outcomes(Section):
     """What the words in a log's outcome column mean, where the vocabulary does not know or is wrong."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     done: Several[str] = ()
     not_done: Several[str] = ()
@@ -91,9 +112,9 @@ class Outcomes(Section):
 class Rules(Section):
     """The carer's own, in force before anything is learnt."""
 
-    door_between: tuple[time, time] | None = None
-    up_by: time | None = None
-    kitchen_by: time | None = None
+    door_between: tuple[Clock, Clock] | None = None
+    up_by: Clock | None = None
+    kitchen_by: Clock | None = None
     out_for_hours: float | None = Field(None, gt=0)
     colder_than: float | None = None
     hotter_than: float | None = None
@@ -118,7 +139,7 @@ class HomeSettings(Section):
 
     timezone: Annotated[ZoneInfo | None, BeforeValidator(_zone)] = None
     date_order: Literal["dmy", "mdy"] | None = None
-    encoding: str | None = None
+    encoding: Annotated[str, AfterValidator(_encoding)] | None = None
     since: date | None = None
     sensitivity: Literal["low", "normal", "high"] = "normal"
     silent_after_hours: float = Field(24, gt=0, le=30 * 24)
