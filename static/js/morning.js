@@ -2,21 +2,21 @@
 /* global one, all, onPageStart */
 
 /** So that "zoe" finds Zoë. */
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/\s+/g, " ").trim().toLowerCase();
 
 function wireFinder() {
   const form = one(".finder");
   if (!form) return;
-  const rows = all(".morning li").map((row) => ({ row, text: folded(`${row.textContent} ${row.dataset.words}`) }));
+  const rows = all(".morning li").map((row) => ({ row, text: folded(row.dataset.words) }));
   const filter = () => {
     const asked = new FormData(form);
-    const [words, levels, team] = [folded(asked.get("words")).split(/\s+/), asked.getAll("level"), asked.get("team")];
+    const [words, levels, team] = [folded(asked.get("words")), asked.getAll("level"), asked.get("team")];
     let shown = 0;
     for (const { row, text } of rows) {
       const wanted =
         (!team || row.dataset.team === team) &&
         (!levels.length || levels.includes(row.dataset.level)) &&
-        words.every((word) => text.includes(word));
+        text.includes(words);
       if (row.hidden === wanted) row.hidden = !wanted;
       shown += wanted;
     }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from shvis_report.judging.assess import assess_unread
-from shvis_report.model.assessment import Assessment
+from shvis_report.model.assessment import Assessment, WeekDay
 from shvis_report.model.report import Report
 from shvis_report.model.unread import Unread
 
@@ -18,6 +18,7 @@ class Card(BaseModel):
     team: str | None = None
     phone: str | None = None
     has_pages: bool = True
+    week_read: tuple[WeekDay, ...] = ()  # the week as it was when the log was last read
     days_read: int = 0
     days_unusual: int = 0
     problem: str | None = None  # why the pages are out of date or missing
@@ -65,6 +66,7 @@ def card_for(report: Report) -> Card:
         assessment=report.assessment,
         team=report.settings.team,
         phone=report.settings.phone,
+        week_read=report.assessment.week,
         days_read=int((statuses != "no_data").sum()),
         days_unusual=int((statuses == "unusual").sum()),
     )

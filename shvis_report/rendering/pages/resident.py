@@ -1,9 +1,10 @@
 """One resident's folder: the carer's pages, and then the analyst's."""
 
 from collections.abc import Sequence
+from datetime import date, timedelta
 from functools import partial
 
-from shvis_report.judging.summary import Day, days_of, summarise
+from shvis_report.judging.summary import Day, Summary, days_of, summarise
 from shvis_report.judging.trends import usual_days
 from shvis_report.model.report import Report
 from shvis_report.rendering.charts.carer.by_date import change_chart
@@ -25,7 +26,6 @@ def resident_files(report: Report, frame: Frame) -> dict[str, str]:
 
 def resident_folder(report: Report, frame: Frame) -> dict[str, str]:
     """Files by their path inside the folder."""
-    report = getattr(report, "report", report)
     days = days_of(report, report.days.index[0].date(), report.days.index[-1].date())
     page, analyst = partial(frame.resident_page, report), analyst_part(report, frame)
     return {
@@ -48,9 +48,25 @@ def _today_page(report: Report, days: Sequence[Day], palette: Palette, page: Pag
         week=week,
         days=days,
         months=months_of(days),
-        earlier=[day for day in reversed(days) if day.stands_out and day.date < week.first],
+        unusual=_unusual_days(report, days, week),
+        last_active=_last_active(report, days),
         changes=[(change, change_chart(change)) for change in week.changes],
         estimated=estimated_activities(report),
         usual=usual,
         usual_picture=usual and usual_day_picture(usual, palette),
     )
+
+
+def _unusual_days(report: Report, days: Sequence[Day], week: Summary) -> list[Day]:
+    """The latest first, from before the week. A record that has ended has no latest, so there the gravest."""
+    if report.assessment.attention != "ended":
+        return [day for day in reversed(days) if day.stands_out and day.date < week.first]
+    scored = zip(days, report.days["score"].fillna(0).tolist(), strict=True)
+    ranked = sorted(scored, key=lambda pair: (pair[0].gravity[0], pair[1]), reverse=True)
+    return [day for day, _ in ranked if day.stands_out]
+
+
+def _last_active(report: Report, days: Sequence[Day]) -> date:
+    """The day whose timeline holds the last activity."""
+    seen = report.assessment.last_recorded or report.last_recorded
+    return min(max((seen - timedelta(minutes=report.hours.opens)).date(), days[0].date), days[-1].date)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import datetime
 
 import pandas as pd
 
@@ -37,22 +38,25 @@ def help_pages(frame: Frame) -> dict[str, str]:
 
 def _index(cards: Sequence[Card], frame: Frame, compares: bool) -> str:
     assessments = [card.assessment for card in cards]
-    expiries = [card.assessment.expires for card in cards if card.problem is None and card.assessment.expires]
+    expiries = [one.expires for one in assessments if one.expires]
     return frame.render(
         "index.html",
         root="",
         cards=cards,
         as_list=len(cards) > MOST_CARDS,
-        # Homes can be in different zones, or in none, so these compare as wall clocks.
-        made=max(
-            (one.as_of for one in assessments), key=lambda time: time.replace(tzinfo=None), default=None
-        ),
-        expires=min(expiries, key=lambda time: time.replace(tzinfo=None), default=None),
+        made=max((one.as_of for one in assessments), key=_on_the_wall, default=None),
+        first_expiry=min(expiries, key=_on_the_wall, default=None),
+        expires=max(expiries, key=_on_the_wall, default=None),
         levels=Counter(one.attention for one in assessments),
         teams=sorted({card.team for card in cards if card.team}),
         notices=notices_of(assessments),
         compares=compares,
     )
+
+
+def _on_the_wall(time: datetime) -> datetime:
+    """A time in a zone cannot be compared with one in none."""
+    return time.replace(tzinfo=None)
 
 
 def _residents_csv(cards: Sequence[Card]) -> str:

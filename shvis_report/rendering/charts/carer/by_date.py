@@ -15,9 +15,9 @@ from shvis_report.model.wording import MONTHS, clock, duration
 from shvis_report.rendering.charts.carer.tracks import runs_of
 from shvis_report.rendering.charts.theme import theme
 
-WIDTH, HEIGHT = 380, 100  # a page stretches these to fit
+WIDTH, HEIGHT = 266, 90  # a page stretches these to fit
 _MOST_STEPS = 4
-_MOST_DATES = 6
+_MOST_DATES = 5
 _TIME_STEPS = (5, 10, 15, 30, *(hours * HOUR for hours in (1, 2, 3, 4, 6, 12, 24, 48)))
 _NUMBER_STEPS = tuple(digit * 10**power for power in range(8) for digit in (1, 2, 5))
 _WRITTEN: dict[str, Callable[[float], str]] = {
@@ -98,7 +98,7 @@ class _Plot:
         marked = np.isin(day_of_month, (1,) if by_month else (1, 15) if len(dates) > 40 else (1, 8, 15, 22))
         marked |= len(dates) <= 14
         positions = np.flatnonzero(marked)
-        positions = positions[:: math.ceil(len(positions) / (_MOST_DATES + by_month))]
+        positions = positions[:: math.ceil(len(positions) / (_MOST_DATES + 2 * by_month))]
         names = (
             (at, ("" if by_month else f"{day_of_month[at]} ") + MONTHS[dates[at].month - 1][:3])
             for at in positions.tolist()
