@@ -1,68 +1,112 @@
 """The whole method, from one resident's record to their report."""
 
-from shvis_report.judging.activities import daily_table, describe_activities, own_intervals, room_use
-from shvis_report.judging.changes import tell_changes
-from shvis_report.judging.context import doses_in_doubt, explained_days, find_context
-from shvis_report.judging.days import find_coverage
-from shvis_report.judging.doses import dose_subjects
-from shvis_report.judging.exchange import absences_of, doses_of, occurrences_of, series_of
-from shvis_report.judging.features import measure
-from shvis_report.judging.findings import find_findings
-from shvis_report.judging.habits import Habits
-from shvis_report.judging.lof import find_outliers
-from shvis_report.judging.routine import model_routine
-from shvis_report.judging.subjects import Subject, family_subjects, group_subjects, label_subjects
-from shvis_report.judging.timeline import lay_out
-from shvis_report.judging.verdicts import judge_days
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from shvis_report.judging import frames
+from shvis_report.judging.changes import find_changes
+from shvis_report.judging.context import days_in_company, find_context
+from shvis_report.judging.coverage import Coverage, find_coverage
+from shvis_report.judging.doses import find_doses, observe_doses
+from shvis_report.judging.evidence import compare, weigh
+from shvis_report.judging.findings import measured_findings, missed_doses
+from shvis_report.judging.incidents import find_incidents
+from shvis_report.judging.matters import find_matters
+from shvis_report.judging.nights import find_nights
+from shvis_report.judging.observations import find_clock_changes, observe, windows_of
+from shvis_report.judging.policy import FALSE_FLAGS
+from shvis_report.judging.subjects import subjects_in
+from shvis_report.judging.timeline import Timeline, lay_out
+from shvis_report.judging.verdicts import Verdicts
 from shvis_report.model.recording import Recording
-from shvis_report.model.report import DayHours, Report
+from shvis_report.model.report import Change, Finding, Report
 from shvis_report.model.settings import Resident
+from shvis_report.model.spans import Floats
+
+Item = TypeVar("Item")
+Told = TypeVar("Told", Finding, Change)
 
 
 def analyse(recording: Recording, settings: Resident) -> Report:
-    timeline = lay_out(recording, settings)
-    coverage = find_coverage(timeline, settings)
+    timeline, presence = lay_out(recording, settings), recording.presence
+    coverage = find_coverage(recording, timeline, settings)
+    nights = find_nights(timeline, coverage)
+    windows, clocks_changed = windows_of(timeline, coverage, nights), find_clock_changes(timeline, settings.timezone)
+    doses = find_doses(timeline, coverage)
 
-    def study(subjects: list[Subject]) -> list[Habits]:
-        return [Habits(measure(subject, timeline, coverage)) for subject in subjects]
+    observed = [
+        *observe(subjects_in(timeline, coverage, nights, presence), windows, coverage, clocks_changed),
+        *observe_doses(doses, timeline, coverage),
+    ]
+    usual = compare(observed, coverage.past)
+    judged = ~np.isin(coverage.status, ("excluded", "no_data")) & (not coverage.is_learning)
+    evidence = weigh(observed, usual, days_in_company(timeline, settings))
+    verdicts = Verdicts.of(evidence, FALSE_FLAGS[settings.sensitivity], judged)
 
-    # For the carer: doses, families and labels as logged, each against this person's own usual.
-    labels = study(label_subjects(timeline))
-    judged = study(dose_subjects(timeline, coverage) + family_subjects(timeline, coverage))
-    judged += [habits for habits in labels if habits.subject.is_judged]
-    findings = find_findings(judged, timeline, coverage, explained_days(timeline, settings))
-    doubts = list(doses_in_doubt(judged, timeline, coverage))
-    context = find_context(doubts, findings, timeline, coverage, settings)
-    changes = tell_changes([move for habits in judged for move in habits.moves], timeline)
+    found = [
+        *find_incidents(timeline, coverage, doses, presence),
+        *missed_doses(doses, verdicts, judged, timeline, coverage),
+        *measured_findings(verdicts, judged, timeline, coverage),
+    ]
+    found = sorted((pair for pair in found if coverage.status[pair[0]] != "excluded"), key=_importance)
+    changes, relabellings = find_changes(observed, coverage.whole, timeline)
 
-    # For the analyst: the two papers' models, on the activities as the config groups them.
-    by_key = {habits.subject.key: habits for habits in labels + study(group_subjects(timeline))}
-    shown = {key: by_key[key] for key in sorted(timeline.shown(timeline.own))}
-    features = {key: habits.features for key, habits in shown.items()}
-    intervals, rooms = own_intervals(recording, timeline), room_use(recording, timeline)
-    activities = describe_activities(features, intervals, rooms, timeline, settings)
-    outliers = find_outliers(features, activities, coverage.status == "usual", settings.k)
-    routine = model_routine(features, rooms, timeline, coverage, settings)
-
+    activities = frames.group_labels(timeline, settings)
+    shown_as = {label: key for key, activity in activities.items() for label in activity.members}
+    intervals = frames.intervals_table(recording, timeline, shown_as)
+    gaps = coverage.gaps[coverage.gaps.end <= coverage.last]
     return Report(
         recording=recording,
         settings=settings,
-        last_recorded=intervals["end"].max().to_pydatetime(),
+        last_recorded=timeline.time(max(spans.end[-1] for spans in timeline.own.values())),
         intervals=intervals,
-        days=judge_days(outliers.scores.set_axis(timeline.dates), findings, routine, coverage),
-        findings=timeline.by_date(findings),
-        context=timeline.by_date(context),
-        gaps=timeline.times(coverage.gaps),
-        changes=changes,
-        activities=activities,
-        daily=daily_table(shown, timeline),
-        weights=outliers.weights,
-        k=outliers.k,
-        routine=routine,
-        hours=DayHours(-300, 210),
-        occurrences=occurrences_of(shown, timeline),
-        series=series_of(judged, timeline),
-        doses=doses_of(judged, timeline),
-        absences=absences_of(coverage, timeline),
-        unconfirmed=frozenset(timeline.date(doubt.day) for doubt in doubts if doubt.is_pressing),
+        days=_days(found, verdicts.score, timeline, coverage),
+        findings=_by_date(((day, _grouped(finding, shown_as)) for day, finding in found), timeline),
+        context=_by_date(find_context(timeline, coverage, doses, presence, clocks_changed, settings), timeline),
+        gaps=tuple(zip(map(timeline.time, gaps.start), map(timeline.time, gaps.end), strict=True)),
+        changes=tuple(_grouped(change, shown_as) for change in changes),
+        relabellings=tuple(_grouped(change, shown_as) for change in relabellings),
+        matters=find_matters(verdicts, observed, doses, judged, timeline),
+        hours=timeline.hours,
+        activities=frames.activities_table(activities, intervals, timeline, settings),
+        occurrences=frames.occurrences_table(activities, timeline),
+        daily=frames.daily_table(activities, windows, timeline, coverage),
+        series=frames.series_of(observed, usual, doses, timeline),
+        doses=frames.doses_table(doses, timeline, coverage),
+        absences=frames.absences_table(coverage.absences, timeline),
     )
+
+
+def _importance(found: tuple[int, Finding]) -> tuple[bool, bool, bool, float]:
+    _, finding = found
+    return finding.kind != "emergency", not finding.alarming, finding.kind != "missed_dose", -finding.evidence
+
+
+def _days(found: list[tuple[int, Finding]], score: Floats, timeline: Timeline, coverage: Coverage) -> pd.DataFrame:
+    """An alarm makes a whole day unusual, and gives a rank even to one that is not judged as a whole."""
+    alarmed = np.zeros(timeline.days, bool)
+    for day, finding in found:
+        if finding.alarming:
+            alarmed[day], score[day] = True, max(score[day], finding.evidence)
+    is_judged = coverage.status == "usual"
+    status = np.where(is_judged & alarmed, "unusual", coverage.status)
+    score = np.where(is_judged | alarmed, score, np.nan)
+    return pd.DataFrame({"status": status, "score": score, "whole": coverage.whole}, timeline.dates)
+
+
+def _grouped(told: Told, shown_as: dict[str, str]) -> Told:
+    """Labels are judged as logged, so that a group cannot hide a missed dose, but shown as grouped."""
+    shown = (shown_as[label] for label in told.activities if label in shown_as)
+    return replace(told, activities=tuple(dict.fromkeys(shown)))
+
+
+def _by_date(items: Iterable[tuple[int, Item]], timeline: Timeline) -> dict[date, tuple[Item, ...]]:
+    by_day: dict[int, list[Item]] = {}
+    for day, item in items:
+        by_day.setdefault(day, []).append(item)
+    return {timeline.date(day): tuple(by_day[day]) for day in sorted(by_day)}

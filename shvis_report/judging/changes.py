@@ -1,166 +1,189 @@
-"""Lasting changes in words, each told once."""
+"""Lasting changes: which shifts in a measure are large enough to matter, and how each is told, once."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from shvis_report.judging.features import CLOCK_TIMES, Measure, night_of
-from shvis_report.judging.moves import Move
-from shvis_report.judging.sentences import capitalised
-from shvis_report.judging.shifts import progress
+from shvis_report.judging.observations import Observed
+from shvis_report.judging.sentences import ESTIMATED, capitalised
+from shvis_report.judging.shifts import Shift, find_shifts, progress
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.report import Change
+from shvis_report.model.spans import Bools, Floats, Ints
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.wording import MONTHS, clock, duration, full_date, listed
 
-SAME_CHANGE = 14  # days within which moves on one topic are the same change
+CLEAR, CLEAR_FOR_A_LABEL = 4.0, 4.5  # the rank-sum z that a shift needs: more for labels, which are many
+LEAST_SPREADS = 0.8  # and its size, in day-to-day spreads
+SAME_CHANGE = 14  # days within which shifts on one topic are the same change
 RELABELLED = 3  # days between one label's last use and another's first that suggest a new way of labelling
-MAX_LESSER = 4  # changes told about single labels: first those of the last RECENT days, then what stopped
-RECENT = 28
-
-_UNITS: dict[Measure, str] = {
-    "present": "recorded (1) or not (0)",
-    "count": "times a day",
-    "night": "times a night",
-    "minutes": "hours a day",
-    "start": "start time",
-    "end": "end time",
-    "restless": "sensor triggers an hour",
-}
-_TIME_SPENT = {
-    "sleep": "sleep",
-    "out": "time out of the home",
-    "moving": "time up and about",
-    "rest": "time sitting or resting",
-}
-_TIME_OF = {"sleep start": "bedtime", "sleep end": "getting-up time"}
-_VERBS = {True: ("fallen", "risen"), False: ("fell", "rose")}  # by whether the new level still holds
+_AXES = {"happened": "recorded (1) or not (0)", "count": "times", "minutes": "hours", "clock": "time of day"}
 
 
-def tell_changes(moves: list[Move], timeline: Timeline) -> tuple[Change, ...]:
-    """Families before single labels, and the latest first."""
-    told: list[Move] = []
-    for move in sorted(moves, key=lambda move: (move.subject.role == "label", not move.has_stopped)):
-        if not any(_repeats(move, other, timeline) for other in told):
-            told.append(move)
-    told.sort(key=lambda move: -move.until)
-    major = [move for move in told if move.subject.role != "label"]
-    lesser = [move for move in told if move.subject.role == "label"]
-    lesser.sort(key=lambda move: (move.until < timeline.days - RECENT, not move.has_stopped))
-    relabelled = [move.since for move in moves if _newcomers(move, timeline)]
-    return tuple(_change(move, timeline, relabelled) for move in major + lesser[:MAX_LESSER])
+@dataclass(frozen=True)
+class Shifted:
+    """A measure's values around one of its shifts."""
+
+    observed: Observed
+    days: Ints  # the day of each value
+    values: Floats  # of a lack, its opposite
+    shift: Shift
+    before: float
+    after: float
+
+    @property
+    def since(self) -> int:
+        return int(self.days[self.shift.begins])
+
+    @property
+    def until(self) -> int:
+        return int(self.days[min(self.shift.ends, len(self.days) - 1)])
+
+    @property
+    def is_step(self) -> bool:
+        return self.shift.begins == self.shift.ends
+
+    @property
+    def is_current(self) -> bool:
+        return self.shift.stop == len(self.values)
+
+    @property
+    def is_label(self) -> bool:
+        return self.observed.subject.role == "label"
+
+    @property
+    def has_stopped(self) -> bool:
+        """Never recorded again, not even on a date that was left out of the series."""
+        return self.observed.measure.tally.is_lack and not (self.observed.values[self.until :] == 0).any()
 
 
-def _repeats(move: Move, told: Move, timeline: Timeline) -> bool:
-    if move.since > told.until + SAME_CHANGE or told.since > move.until + SAME_CHANGE:
+def find_changes(
+    observed: list[Observed], whole: Bools, timeline: Timeline
+) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
+    """Changes in the person's life, and those that look like relabelling. Families first, then the latest."""
+    found = [shifted for one in observed if one.measure.lasting for shifted in _shifts_in(one, whole)]
+    newcomers = {id(one): _newcomers(one, timeline) for one in found}
+    relabelled = {one.since: newcomers[id(one)] for one in found if newcomers[id(one)]}
+    told: list[Shifted] = []
+    for one in sorted(found, key=lambda one: (one.is_label, not one.has_stopped)):
+        if not any(_repeats(one, other) or one.observed.subject.key in newcomers[id(other)] for other in told):
+            told.append(one)
+    changes, relabellings = [], []
+    for one in sorted(told, key=lambda one: (one.is_label, -one.until)):
+        near = (labels for day, labels in relabelled.items() if abs(one.since - day) <= RELABELLED)
+        if labels := one.is_label and one.is_step and next(near, []):
+            firsts = [(timeline.noun(key), timeline.time(timeline.own[key].start[0])) for key in labels]
+            why = listed([f"{noun} is first recorded on {full_date(first)}" for noun, first in firsts])
+            relabellings.append(_change(one, timeline, f" {capitalised(why)}, so the labelling may have changed."))
+        else:
+            changes.append(_change(one, timeline))
+    return tuple(changes), tuple(relabellings)
+
+
+def _shifts_in(observed: Observed, whole: Bools) -> Iterator[Shifted]:
+    measure, is_label = observed.measure, observed.subject.role == "label"
+    days = np.flatnonzero(whole & ~np.isnan(observed.settled))
+    values = 1 - observed.values[days] if measure.tally.is_lack else observed.values[days]
+    level = np.mean if measure.tally.unit in ("happened", "count") else np.median
+    for shift in find_shifts(values, CLEAR_FOR_A_LABEL if is_label else CLEAR, spells=not is_label):
+        earlier, later = values[shift.before], values[shift.after]
+        before, after = float(level(earlier)), float(level(later))
+        # The mean absolute deviation, scaled to match a standard deviation.
+        spread = np.abs(np.append(earlier - before, later - after)).mean() * np.sqrt(np.pi / 2)
+        # A dose is measured under each schedule, and its change is told under the one then in force.
+        applies = observed.subject.role != "dose" or observed.asked[days[shift.noticed]]
+        if applies and abs(after - before) >= max(measure.lasting, LEAST_SPREADS * spread):
+            yield Shifted(observed, days, values, shift, before, after)
+
+
+def _repeats(one: Shifted, told: Shifted) -> bool:
+    if one.since > told.until + SAME_CHANGE or told.since > one.until + SAME_CHANGE:
         return False
-    if move.values is told.values:
-        return False  # the same series, turning again
-    if move.subject.key in _newcomers(told, timeline):
-        return True
-    if move.has_stopped and move.subject is not told.subject:
-        # That one pastime ended is news even if another did; cooking lunch and eating it are one thing.
-        return told.has_stopped and move.subject.topic == told.subject.topic != "rest"
-    topics = {move.subject.topic, told.subject.topic}
-    return len(topics) == 1 or topics == {"rest", "moving"}
+    if one.observed is told.observed or one.observed.topic != told.observed.topic:
+        return False
+    # That one pastime ended is news even if another did; cooking lunch and eating it are one thing.
+    is_another_end = one.has_stopped and one.observed.subject is not told.observed.subject
+    return not is_another_end or (told.has_stopped and one.observed.topic != "rest")
 
 
-def _newcomers(move: Move, timeline: Timeline) -> list[str]:
+def _newcomers(one: Shifted, timeline: Timeline) -> list[str]:
     """Labels that came into use just as this one went out of it."""
     return [
         label
-        for label, spans in timeline.own.items()
-        if move.has_stopped and abs(spans.start[0] // DAY - move.since) <= RELABELLED and len(spans) >= 5
+        for label, spans in (timeline.own.items() if one.is_label and one.has_stopped else ())
+        if abs(spans.start[0] // DAY - one.since) <= RELABELLED and len(spans) >= 5
     ]
 
 
-def _change(move: Move, timeline: Timeline, relabelled: list[int]) -> Change:
-    shift, subject = move.shift, move.subject
-    is_clock = move.measure in CLOCK_TIMES
-    done = progress(np.arange(len(move.days)), shift.begins, shift.ends)
-    series = pd.DataFrame(
-        {"values": move.values, "fitted": move.before + (move.after - move.before) * done},
-        timeline.dates[move.days],
-    ).iloc[shift.first : shift.stop]
-    if is_clock and series["values"].min() < 0:
-        series += DAY
-    if is_clock or move.measure == "minutes":
-        series /= HOUR
-    sentence = _presence(move, timeline) if move.measure == "present" else _level(move, timeline)
-    if move.is_step and any(abs(move.since - day) <= RELABELLED for day in relabelled):
-        sentence += " " + _relabelling(move, timeline)
+def _change(one: Shifted, timeline: Timeline, remark: str = "") -> Change:
+    observed, shift, unit = one.observed, one.shift, one.observed.measure.tally.unit
+    fitted = one.before + (one.after - one.before) * progress(np.arange(len(one.days)), shift.begins, shift.ends)
+    both = np.array([one.values, fitted])[:, shift.first : shift.stop]
+    both += DAY * (unit == "clock" and both.min() < 0)
+    both /= HOUR if unit in ("clock", "minutes") else 1
+    dates = timeline.dates[one.days[shift.first : shift.stop]]
+    brief, detail = _presence(one, timeline) if unit == "happened" else _level(one, timeline)
+    estimated = f"; {ESTIMATED}" if observed.subject.estimated and observed.subject.labels else ""
     return Change(
-        kind="step" if move.is_step else "trend",
-        subject=subject.key,
-        since=timeline.date(move.since),
-        noticed=timeline.date(move.days[shift.noticed]),
-        sentence=capitalised(sentence),
-        measure=capitalised(f"{subject.noun}, {_UNITS[move.measure]}"),
-        values=series["values"],
-        fitted=series["fitted"],
-        is_clock=is_clock,
-        activities=timeline.shown(subject.labels),
-        hours=night_of(subject) if move.measure == "night" else (subject.opens, subject.closes),
+        kind="step" if one.is_step else "trend",
+        subject=observed.subject.key if observed.subject.noun else observed.measure.key,
+        since=timeline.date(one.since),
+        noticed=timeline.date(one.days[shift.noticed]),
+        sentence=capitalised(f"{brief} {detail}{estimated}).{remark}"),
+        measure=capitalised(f"{observed.title}, {_AXES[unit]}"),
+        values=pd.Series(both[0], dates),
+        fitted=pd.Series(both[1], dates),
+        is_clock=unit == "clock",
+        activities=observed.subject.labels,
         periods=tuple(
-            (timeline.date(move.days[part][0]), timeline.date(move.days[part][-1]))
-            for part in (move.shift.before, move.shift.after)
+            (timeline.date(one.days[part][0]), timeline.date(one.days[part][-1]))
+            for part in (shift.before, shift.after)
         ),
+        hours=(observed.hours.start[one.since] - one.since * DAY, observed.hours.end[one.since] - one.since * DAY),
+        headline=capitalised(brief),
     )
 
 
-def _presence(move: Move, timeline: Timeline) -> str:
-    noun = move.subject.noun
-    earlier, later = move.values[move.shift.before], move.values[move.shift.after]
-    before, after = (f"{part.sum():.0f} of {len(part)} days" for part in (earlier, later))
-    if not move.has_stopped:
-        return f"{noun} recorded {_more(move)} often {_when(move, timeline)} (from {before} to {after})."
-    last = full_date(timeline.time(move.subject.spans.start[-1]))
-    return f"No {noun} recorded after {last} (earlier, on {before})."
+def _presence(one: Shifted, timeline: Timeline) -> tuple[str, str]:
+    noun, parts = one.observed.title, (one.values[one.shift.before], one.values[one.shift.after])
+    before, after = (f"{part.sum():.0f} of {len(part)} days" for part in parts)
+    if one.has_stopped:
+        last = timeline.date(np.flatnonzero(one.observed.values == 0)[-1])
+        return f"{noun} is no longer recorded", f"after {full_date(last)} (earlier, on {before}"
+    how = f"{'is' if one.is_current else 'was'} recorded {'more' if one.after > one.before else 'less'} often"
+    return f"{noun} {how}", f"{_when(one, timeline)} (from {before} to {after}"
 
 
-def _relabelling(move: Move, timeline: Timeline) -> str:
-    firsts = []
-    for label in _newcomers(move, timeline):
-        first = timeline.time(timeline.own[label].start[0])
-        firsts.append(f"{timeline.noun(label)} is first recorded on {full_date(first)}")
-    reason = listed(firsts) or "other labels came and went then"
-    return f"{capitalised(reason)}, so the labelling may have changed."
+def _level(one: Shifted, timeline: Timeline) -> tuple[str, str]:
+    observed, rose, when = one.observed, one.after > one.before, _when(one, timeline)
+    size = duration(round(abs(one.after - one.before) / 10) * 10)
+    has = ("has " if one.is_current else "") + ("" if one.is_step else "slowly ")
+    per = "a night" if observed.measure.hours in ("night", "slept") else "a day"
+    if observed.measure.tally.unit == "clock":
+        levels = f"from {clock(one.before)} to {clock(one.after)}"
+        return f"{observed.title} {has}moved about {size} {'later' if rose else 'earlier'}", f"{when} ({levels}"
+    if observed.measure.tally.unit == "minutes":
+        verb = (("fell", "rose"), ("fallen", "risen"))[one.is_current][rose]
+        levels = f"from {duration(one.before)} to {duration(one.after)} {per}"
+        return f"{observed.title} {has}{verb} by about {size}", f"{when} ({levels}"
+    places = int(max(one.before, one.after) < 20)
+    what = "" if observed.subject.role != "movement" else " sensor activations"
+    levels = f"from {one.before:,.{places}f} to {one.after:,.{places}f}{what or ' times'} {per}"
+    how = f"recorded {'more' if rose else 'less'} often"
+    return f"{observed.title} {how}", f"{when} ({levels}"
 
 
-def _level(move: Move, timeline: Timeline) -> str:
-    subject, rose, when = move.subject, move.after > move.before, _when(move, timeline)
-    size = duration(round(abs(move.after - move.before) / 10) * 10)
-    has = ("has " if move.is_current else "") + ("" if move.is_step else "slowly ")
-    per = "a night" if subject.role == "sleep" or move.measure == "night" else "a day"
-    if move.measure in CLOCK_TIMES:
-        what = _TIME_OF.get(f"{subject.role} {move.measure}", f"the usual time of {subject.noun}")
-        levels = f"from {clock(move.before)} to {clock(move.after)}"
-        return f"{what} {has}moved about {size} {'later' if rose else 'earlier'} {when} ({levels})."
-    if move.measure == "minutes":
-        what = _TIME_SPENT.get(subject.role, f"time spent on {subject.noun}")
-        verbs = ("shortened", "lengthened") if subject.role == "sleep" else _VERBS[move.is_current]
-        levels = f"from {duration(move.before)} to {duration(move.after)} {per}"
-        return f"{what} {has}{verbs[rose]} by about {size} {when} ({levels})."
-    levels = f"from {move.before:.1f} to {move.after:.1f}"
-    if move.measure == "restless":
-        return f"{_more(move)} restless sleep {when} ({levels} sensor triggers an hour)."
-    at_night = " at night" if move.measure == "night" else ""
-    return f"{subject.noun}{at_night} recorded {_more(move)} often {when} ({levels} times {per})."
-
-
-def _more(move: Move) -> str:
-    return "more" if move.after > move.before else "less"
-
-
-def _when(move: Move, timeline: Timeline) -> str:
+def _when(one: Shifted, timeline: Timeline) -> str:
     """A step has a date, and a slope only a part of a month."""
-    since = timeline.date(move.since)
-    if move.is_step:
-        return f"{'since about' if move.is_current else 'around'} {full_date(since)}"
-    if move.is_current:
+    since = timeline.date(one.since)
+    if one.is_step:
+        return f"{'since about' if one.is_current else 'around'} {full_date(since)}"
+    if one.is_current:
         return f"since {_part_of_month(since)}"
-    return f"between {_part_of_month(since)} and {_part_of_month(timeline.date(move.until))}"
+    return f"between {_part_of_month(since)} and {_part_of_month(timeline.date(one.until))}"
 
 
 def _part_of_month(day: date) -> str:

@@ -1,75 +1,54 @@
 """What helps to read a date without being an alarm: visitors, holidays, and why it was not judged."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from shvis_report.judging.days import MIN_DAYS, Coverage
-from shvis_report.judging.habits import Habits
-from shvis_report.judging.sentences import capitalised, from_to, moment
-from shvis_report.judging.timeline import Timeline, is_still_out
-from shvis_report.judging.usual import usual_rate
-from shvis_report.model.report import Finding
+from shvis_report.judging.absences import TRIP
+from shvis_report.judging.coverage import Coverage
+from shvis_report.judging.doses import Dose
+from shvis_report.judging.past import LEARNING_DAYS
+from shvis_report.judging.sentences import capitalised
+from shvis_report.judging.timeline import Timeline
+from shvis_report.model.presence import Presence
 from shvis_report.model.settings import Resident
-from shvis_report.model.spans import Bools, Spans, each_day
-from shvis_report.model.time import DAY, HOUR
-from shvis_report.model.vocabulary.activities import names_a_visitor
+from shvis_report.model.spans import Bools
+from shvis_report.model.time import HOUR
 from shvis_report.model.wording import clock, duration
 
 # Dates that most homes keep. Others, and those that move, come from the config.
 FIXED_HOLIDAYS = {(1, 1): "New Year’s Day", (12, 25): "Christmas Day", (12, 31): "New Year’s Eve"}
 LONG_VISIT = HOUR
-_GAP = "No record"
-
-OVERDUE = 30  # minutes past a dose's usual time, as well as past its usual range
-DUE = 0.5  # the share of nearby days that have a dose, for it to be expected
 
 Remarks = Iterator[tuple[int, str]]
 
 
-class Doubt(NamedTuple):
-    """A regular dose that is neither recorded nor missed."""
-
-    day: int
-    sentence: str
-    is_pressing: bool  # enough to keep a week from being called calm
-
-
 def find_context(
-    doses: list[Doubt],
-    findings: dict[int, list[Finding]],
     timeline: Timeline,
     coverage: Coverage,
+    doses: list[Dose],
+    presence: Presence | None,
+    clocks_changed: Bools,
     settings: Resident,
-) -> dict[int, list[str]]:
-    context = defaultdict(list)
-    for day, sentence in (
-        *_unjudged(timeline, coverage),
-        *((doubt.day, doubt.sentence) for doubt in doses),
-        *_stays(timeline, coverage),
-        *_holidays(timeline, settings),
-        *_visits(timeline),
-    ):
-        if not any(_already_says(finding, sentence) for finding in findings.get(day, ())):
-            context[int(day)].append(sentence)
-    if settings.timezone:
-        for day in np.flatnonzero(coverage.clocks_changed).tolist():
-            context[day].append("The clocks changed in the night, so a length that spans it is an hour out.")
-    return context
+) -> Remarks:
+    yield from _unjudged(timeline, coverage)
+    yield from _missing_parts(timeline, coverage)
+    yield from _doses_in_doubt(doses, timeline, coverage)
+    yield from _holidays(timeline, settings)
+    company = timeline.stretches(presence.company if presence else ())
+    for words, spans in (("Visitors were recorded", timeline.visits), ("Signs of a second person", company)):
+        minutes = spans.minutes_in(timeline.each_day)
+        for day in np.flatnonzero(spans.touching(timeline.each_day)).tolist():
+            yield day, f"{words} for {duration(max(minutes[day], 0.1))}."
+    for day in np.flatnonzero(clocks_changed).tolist() if settings.timezone else ():
+        yield day, "The clocks changed in the night, so a length that spans it is an hour out."
 
 
-def _already_says(finding: Finding, sentence: str) -> bool:
-    """A gap is told once on each date, by its finding where it has one."""
-    return finding.kind == "silence" and sentence.removeprefix(_GAP).rstrip(".") in finding.sentence
-
-
-def explained_days(timeline: Timeline, settings: Resident) -> Bools:
-    """Holidays and days with a long visit, on which a change of pastimes is to be expected."""
-    explained = _visitors(timeline).minutes_in(each_day(timeline.days)) >= LONG_VISIT
-    explained[[day for day, _ in _holidays(timeline, settings)]] = True
-    return explained
+def days_in_company(timeline: Timeline, settings: Resident) -> Bools:
+    """Holidays and days with a long visit."""
+    days = timeline.visits.minutes_in(timeline.each_day) >= LONG_VISIT
+    days[[day for day, _ in _holidays(timeline, settings)]] = True
+    return days
 
 
 def _holidays(timeline: Timeline, settings: Resident) -> Remarks:
@@ -78,85 +57,46 @@ def _holidays(timeline: Timeline, settings: Resident) -> Remarks:
             yield day, f"Holiday: {name.rstrip('.')}."
 
 
-def _visitors(timeline: Timeline) -> Spans:
-    labels = [
-        label for label in timeline.own if timeline.families[label] == "visitors" or names_a_visitor(label)
-    ]
-    return Spans.union([*timeline.guests.values(), timeline.spans_of(labels)])
-
-
-def _visits(timeline: Timeline) -> Remarks:
-    visitors = _visitors(timeline)
-    minutes = visitors.minutes_in(each_day(timeline.days))
-    for day in np.flatnonzero(timeline.touched_by(visitors)):
-        yield int(day), f"Visitors were recorded for {duration(max(minutes[day], 0.1))}."
-
-
 def _unjudged(timeline: Timeline, coverage: Coverage) -> Remarks:
-    visited = timeline.touched_by(_visitors(timeline))
-    for day in np.flatnonzero(coverage.status != "usual").tolist():
-        match coverage.status[day]:
-            case "excluded":
-                yield day, "Excluded in the configuration."
-            case "no_data":
-                yield (
-                    day,
-                    "Nothing of the resident’s was recorded." if visited[day] else "Nothing was recorded.",
-                )
-            case "learning":
-                so_far = coverage.whole.sum()
-                yield (
-                    day,
-                    f"Knowing what is usual takes {MIN_DAYS} fully recorded days; the log has {so_far}.",
-                )
-            case _:
-                yield from ((day, sentence) for sentence in _missing_parts(day, timeline, coverage))
-    last_day = min(int(coverage.last // DAY), timeline.days - 1)
-    if is_still_out(timeline):
-        left = moment(coverage.outings.start[-1], last_day, timeline)
-        yield last_day, f"Went out at {left}; no return is recorded yet."
+    visited, so_far = timeline.visits.touching(timeline.each_day) > 0, coverage.learnt_from.sum()
+    for day, status in enumerate(coverage.status):
+        if status == "excluded":
+            yield day, "Excluded in the configuration."
+        elif status == "no_data":
+            yield day, "Nothing of the resident’s was recorded." if visited[day] else "Nothing was recorded."
+        elif status == "learning":
+            yield day, f"Knowing what is usual takes {LEARNING_DAYS} fully recorded days; the log has {so_far}."
 
 
-def _missing_parts(day: int, timeline: Timeline, coverage: Coverage) -> Iterator[str]:
-    opens, closes = day * DAY, (day + 1) * DAY
-    if opens < coverage.first:
-        yield f"The resident’s record begins at {moment(coverage.first, day, timeline)}."
-    for words, spans in (("Away", coverage.trips), (_GAP, coverage.gaps)):
-        for at in np.flatnonzero((spans.start < closes) & (spans.end > opens)):
-            yield f"{words} {from_to(spans.start[at], spans.end[at], day, timeline)}."
-    if coverage.last < closes:
-        yield f"The resident’s record ends at {moment(coverage.last, day, timeline)}."
+def _missing_parts(timeline: Timeline, coverage: Coverage) -> Remarks:
+    absences, days = coverage.absences, timeline.each_day
+    has_record = ~np.isin(coverage.status, ("no_data", "excluded"))
+    first, last = timeline.day_of(coverage.first), timeline.day_of(coverage.last)
+    if coverage.status[first] == "partial" and coverage.first > days.start[first]:
+        yield first, f"The resident’s record begins at {timeline.moment(coverage.first, first)}."
+    trips, gaps = absences.all[absences.all.minutes >= TRIP], coverage.gaps
+    for words, spans in (("Away", trips), ("No record", gaps[gaps.end <= coverage.last])):
+        for at, (start, end) in enumerate(zip(spans.start, spans.end, strict=True)):
+            for day in np.flatnonzero(has_record & (spans[at : at + 1].touching(days) > 0)).tolist():
+                yield day, f"{words} {timeline.from_to(start, end, day)}."
+    for label, spans in absences.stays.items():
+        for day in np.flatnonzero((spans.touching(days) > 0) & ~coverage.whole).tolist():
+            yield day, capitalised(f"{timeline.noun(label)} is taken as time away, as nothing else was recorded.")
+    if absences.is_still_out and len(absences.outings):
+        yield last, f"Went out at {timeline.moment(absences.outings.start[-1], last)}; no return is recorded yet."
+    elif coverage.status[last] == "partial":
+        yield last, f"The resident’s record ends at {timeline.moment(coverage.last, last)}."
 
 
-def _stays(timeline: Timeline, coverage: Coverage) -> Remarks:
-    for label in timeline.stays:
-        for day in np.flatnonzero(timeline.touched_by(timeline.own[label]) & ~coverage.whole).tolist():
-            yield (
-                day,
-                capitalised(f"{timeline.noun(label)} is taken as time away, as nothing else was recorded."),
-            )
-
-
-def doses_in_doubt(subjects: list[Habits], timeline: Timeline, coverage: Coverage) -> Iterator[Doubt]:
+def _doses_in_doubt(doses: list[Dose], timeline: Timeline, coverage: Coverage) -> Remarks:
     """A date must not pass for one on which every dose was seen."""
-    for habits in (habits for habits in subjects if habits.subject.role == "dose"):
-        features, usual, noun = habits.features, habits.usual("start"), capitalised(habits.subject.noun)
-        rate = usual_rate(features.present, habits.neighbours)
-        is_open = ~features.closed & ~features.present & (rate.times >= DUE * rate.out_of)
-        for day in np.flatnonzero(is_open & np.isin(coverage.status, ("usual", "partial"))).tolist():
-            overdue_at = day * DAY + np.maximum(usual.high[day], usual.middle[day] + OVERDUE)
-            if features.unreadable[day]:
-                yield Doubt(day, f"{noun} cannot be judged: a row about it could not be read.", True)
-            elif features.seen[day] and coverage.last >= overdue_at:
-                sentence = (
-                    f"{noun} is not recorded yet (usually by {clock(usual.high[day])}). It may still come: "
-                    f"the log ends at {moment(coverage.last, day, timeline)}."
-                )
-                yield Doubt(day, sentence, True)
-            elif coverage.status[day] == "usual":
-                why = (
-                    "the log ends before its hours are over"
-                    if features.seen[day]
-                    else "part of its hours went unrecorded"
-                )
-                yield Doubt(day, f"{noun} cannot be judged: {why}.", False)
+    for dose in doses:
+        noun = capitalised(dose.subject.noun)
+        is_overdue = (dose.state == "pending") & (dose.due <= timeline.heard)
+        for day in np.flatnonzero(dose.expected & is_overdue).tolist():
+            yield day, f"{noun} is not recorded yet (usually by {clock(dose.due[day])}). It may still come."
+        unreadable = dose.subject.blind.starts_in(dose.hours) > 0
+        is_unknown = (dose.state == "unknown") & (coverage.whole | unreadable)
+        for day in np.flatnonzero(dose.expected & is_unknown).tolist():
+            why = "a row about it could not be read" if unreadable[day] else "the log does not cover its hours"
+            yield day, f"{noun} cannot be judged: {why}."

@@ -1,147 +1,187 @@
-"""The times of day at which medication is taken, found from all medication labels together.
+"""Each regular dose on each day: was it expected, and was it recorded?"""
 
-Labels cannot be trusted to name the dose: one may serve morning and evening, and one dose may be
-logged under several.
-"""
-
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from shvis_report.judging.days import Coverage
-from shvis_report.judging.medicines import medicines_in
-from shvis_report.judging.rhythm import SLOT, Rhythm
-from shvis_report.judging.subjects import ONE_DOSE, Subject, subject_of
+from shvis_report.judging.coverage import Coverage
+from shvis_report.judging.measures import MEASURES
+from shvis_report.judging.observations import Observed
+from shvis_report.judging.past import LEARNING_DAYS, REMEMBERED_DAYS, recall, usual_range
+from shvis_report.judging.schedule import Round, are_alike, find_rounds
+from shvis_report.judging.subjects import Subject
+from shvis_report.judging.surprise import FEWEST_WEEKS
 from shvis_report.judging.timeline import Timeline
-from shvis_report.model.spans import Bools, Spans, each_day
-from shvis_report.model.time import DAY, HOUR
-from shvis_report.model.wording import clock
+from shvis_report.model.spans import Bools, Floats, Spans, each_day
+from shvis_report.model.time import DAY
 
-# Neighbouring times are separate doses if this share of days has both. Otherwise one dose wanders.
-BOTH_TAKEN = 0.4
-OWN_LABEL = 0.8  # the share of a label's uses that fall at one time of day
-PRESCRIBED = 0.85  # the share of days with medication that have this dose
+ONE_DOSE = 30  # minutes within which medication rows are the same dose, and by which one may run late
+FORTNIGHT = 14  # the schedule is looked at afresh this often
+REGULAR = 2 / 3  # the share of a fortnight's days on which a dose was due, if it is no mere "as needed"
 STRAYED = 1 / 3  # how far towards a neighbouring dose's time a spare dose must lie to be that one
-FAMILIAR_LABEL = 0.1  # the share of a dose's rows that a label needs, to be that dose at another time
-DOSE_DAY_STARTS = 4 * HOUR  # a dose usually taken before this belongs to the evening before
-_PARTS_OF_DAY = (
-    (11 * HOUR, "morning"),
-    (14 * HOUR, "midday"),
-    (17.5 * HOUR, "afternoon"),
-    (2 * DAY, "evening"),
-)
+ACCOMPANIED = 0.9  # the share of a label's days that have another too, if it is no mere name for the dose
 
 
-def dose_subjects(timeline: Timeline, coverage: Coverage) -> list[Subject]:
-    labels = timeline.labels_in("medication")
-    if not labels:
+@dataclass(frozen=True)
+class Dose:
+    """A time of day at which medication is taken, or one medicine among several then. Arrays are by day."""
+
+    subject: Subject
+    hours: Spans
+    expected: Bools
+    seen: Bools  # its hours are over, and were recorded
+    due: Floats  # on the timeline
+    state: NDArray[np.str_]
+    outcomes: dict[int, tuple[float, str]]  # by day: the time and label of a row that says it was not taken
+    is_medicine: bool
+
+    @property
+    def missed(self) -> Bools:
+        return np.asarray(self.expected & (self.state == "missed"))
+
+    def observed(self) -> Iterator[Observed]:
+        since = np.arange(len(self.hours)) >= self.expected.argmax() - FORTNIGHT
+        for measure in MEASURES:
+            if measure.role == "dose" and (measure.tally.is_lack or not self.is_medicine):
+                values = np.where(since, measure.tally.count(self.subject, self.hours), np.nan)
+                yield Observed(measure, self.subject, self.hours, values, self.seen, self.expected)
+
+
+def find_doses(timeline: Timeline, coverage: Coverage) -> list[Dose]:
+    """A dose is listed once for each schedule that it belongs to, and is expected only while that holds."""
+    taken = {label: timeline.counted[label].joined(ONE_DOSE) for label in timeline.labels_in("medication")}
+    undone = {key: rows for key, rows in timeline.counted.items() if timeline.meanings[key].undone == "medication"}
+    if not taken | undone:
         return []
-    spans = timeline.spans_of(labels)
-    times = sorted(_dated(spans, *window) for window in _dose_windows(spans, timeline.days))
-    hours = _stretched(times, timeline, coverage)
     doses = []
-    for at, part in enumerate(_parts_of_day([usual for usual, _, _ in times])):
-        _, opens, closes = times[at]
-        windows, noun = hours[at :: len(times)], f"{part} medication"
-        dose = subject_of(noun, noun, "dose", "medication", labels, spans.begun_in(windows), ONE_DOSE)
-        optional = _is_optional(timeline, spans, opens, closes)
-        dose = replace(dose, opens=opens, closes=closes, optional=optional, stretched=windows[1:-1])
-        doses += [dose, *medicines_in(dose, part, timeline)]
-    return doses
+    for rounds, learnt, in_force in _schedules(Spans.pooled((taken | undone).values()), timeline, coverage):
+        for own, hours in zip(rounds, _hours_of(rounds, taken, timeline.days), strict=True):
+            noun = f"{own.name} medication"
+            doses.append(_dose(noun, taken, undone, hours, in_force, timeline, coverage))
+            for label, others in _medicines(taken, hours, learnt):
+                noun = timeline.noun(label) if len(rounds) == 1 else f"{own.name} {timeline.noun(label)}"
+                # With no others the whole dose is missed, and with more than usual one may stand in for it.
+                applies = in_force & (others > 0) & (others <= np.median(others[:learnt]))
+                medicine = _dose(noun, {label: taken[label]}, {}, hours, applies, timeline, coverage)
+                doses.append(replace(medicine, is_medicine=True))
+    return [dose for dose in doses if dose.expected.any()]
 
 
-def _stretched(times: list[tuple[float, float, float]], timeline: Timeline, coverage: Coverage) -> Spans:
-    """The hours of every dose in turn, from the day before the record to the day after.
+def observe_doses(doses: list[Dose], timeline: Timeline, coverage: Coverage) -> Iterator[Observed]:
+    for dose in doses:
+        yield from dose.observed()
+    rounds = [dose for dose in doses if not dose.is_medicine]
+    if len(rounds) > 1:
+        (measure,) = (measure for measure in MEASURES if measure.role == "medication")
+        subject, days = replace(rounds[0].subject, key="medication", topic="medication"), timeline.each_day
+        asked = np.sum([dose.missed for dose in rounds], axis=0) > 1
+        final = coverage.has_seen(days) & (days.end <= timeline.heard)
+        yield Observed(measure, subject, days, measure.tally.count(subject, days), final, asked)
 
-    Where one has nothing and its neighbour a dose to spare, it was late or early, and its hours take that in.
-    """
-    labels, each = timeline.labels_in("medication"), len(times)
-    midnights = each_day(timeline.days + 2).start[:, None] - DAY
-    usual, opens, _ = ((midnights + column).ravel() for column in np.transpose(times))
-    edges = np.append(opens, opens[-each] + DAY)
-    hours = Spans(edges[:-1], edges[1:])  # both follow any change to the edges
-    taken = timeline.spans_of(labels).joined(ONE_DOSE)
-    counts = taken.starts_in(hours)
-    ordinary = [np.median(own[own > 0]) if own.any() else 1 for own in counts.reshape(-1, each).T]
-    by_label = [timeline.spans_of([label]) for label in labels]
-    uses = np.array([spans.starts_in(hours).reshape(-1, each).sum(axis=0) for spans in by_label])
-    is_familiar = uses >= FAMILIAR_LABEL * uses.sum(axis=0)
-    # Neither a dose that may still come, nor one that is not being taken in these days.
-    is_due = (hours.end <= coverage.last) & (np.roll(counts, each) + np.roll(counts, -each) > 0)
-    for at in np.flatnonzero(((counts == 0) & is_due)[1:-1]) + 1:
+
+def _schedules(
+    rows: Spans, timeline: Timeline, coverage: Coverage
+) -> Iterator[tuple[tuple[Round, ...], int, Bools]]:
+    """Each schedule, the number of days that it was found from, and the days on which it holds."""
+    learnt_from = np.flatnonzero(coverage.learnt_from)
+    learning = timeline.days if coverage.is_learning else int(learnt_from[LEARNING_DAYS - 1]) + 1
+    found = [(find_rounds(rows, timeline.hours.opens, learning), learning)]
+    for days in range(learning + FORTNIGHT, timeline.days, FORTNIGHT):
+        rounds = find_rounds(rows, timeline.hours.opens, days)
+        if not are_alike(found[-1][0], rounds):
+            found.append((rounds, days))
+    current = np.searchsorted([days for _, days in found[1:]], np.arange(timeline.days), "right")
+    return ((rounds, days, current == at) for at, (rounds, days) in enumerate(found) if rounds)
+
+
+def _hours_of(rounds: tuple[Round, ...], taken: dict[str, Spans], days: int) -> list[Spans]:
+    """Where one has nothing and its neighbour a dose to spare, it was late or early, and its hours stretch."""
+    edges = np.add.outer([rounds[0].opens, *(one.closes for one in rounds)], each_day(days).start)
+    hours = [Spans(edges[at], edges[at + 1]) for at in range(len(rounds))]  # these follow any change to edges
+    doses = Spans.union(taken.values()).joined(ONE_DOSE)
+    counts = np.array([doses.starts_in(own) for own in hours])
+    for at, day in np.argwhere(counts == 0).tolist():
         for beside in (at + 1, at - 1):
-            if counts[beside] <= ordinary[beside % each]:
+            if not 0 <= beside < len(rounds) or counts[beside, day] < 2:
                 continue
             is_late = beside > at
-            nearest = np.searchsorted(taken.start, edges[at]) - (not is_late)
-            spare = taken[nearest : nearest + 1]
-            logged_as = [spans.touching(Spans(spare.start, spare.end + 1))[0] > 0 for spans in by_label]
-            way = (spare.start[0] - usual[beside]) / (usual[at] - usual[beside])
-            if way >= STRAYED and is_familiar[logged_as, at % each].any():
-                edges[at + is_late] = spare.end[0] + 1 if is_late else spare.start[0]
-                counts[beside] -= 1
+            spare = np.searchsorted(doses.start, edges[max(at, beside), day]) - (not is_late)
+            start, end = doses.start[spare], doses.end[spare] + 1
+            way = (start - day * DAY - rounds[beside].usual) / (rounds[at].usual - rounds[beside].usual)
+            logged_as = (rows for rows in taken.values() if len(rows.meets(start, end)))
+            if way >= STRAYED and any(rows.starts_in(hours[at][:day]).any() for rows in logged_as):
+                edges[at + is_late, day] = end if is_late else start
+                counts[beside, day] -= 1
                 break
     return hours
 
 
-def _dated(spans: Spans, opens: float, closes: float) -> tuple[float, float, float]:
-    """A dose's usual time and its window, counted from the midnight of the date that it belongs to."""
-    usual = opens + float(np.median((spans.start[_within(spans, opens, closes)] - opens) % DAY))
-    shift = (usual - DOSE_DAY_STARTS) // DAY * DAY
-    return usual - shift, opens - shift, closes - shift
+def _medicines(taken: dict[str, Spans], hours: Spans, learnt: int) -> Iterator[tuple[str, Floats]]:
+    """Labels that are taken beside others, so that one cannot stop unseen, and how many others each day."""
+    counts = {label: rows.starts_in(hours) for label, rows in taken.items()}
+    for label, own in counts.items():
+        others = sum(counts.values()) - own * 1.0
+        with_others = others[:learnt][own[:learnt] > 0] > 0
+        if len(with_others) and with_others.mean() >= ACCOMPANIED:
+            yield label, others
 
 
-def _is_optional(timeline: Timeline, spans: Spans, opens: float, closes: float) -> bool:
-    """Often skipped while it was in use, and with no label of its own to show that it is prescribed."""
-    for label in timeline.labels_in("medication"):
-        within = _within(timeline.spans_of([label]), opens, closes)
-        if within.mean() >= OWN_LABEL and within.sum() >= _within(spans, opens, closes).sum() / 3:
-            return False
-    taken = spans.starts_in(each_day(timeline.days, opens, closes)) > 0
-    in_use = (taken.cumsum() > 0) & (taken[::-1].cumsum()[::-1] > 0)
-    return bool(taken.sum() < PRESCRIBED * timeline.touched_by(spans)[in_use].sum())
+def _dose(
+    noun: str,
+    taken: dict[str, Spans],
+    undone: dict[str, Spans],
+    hours: Spans,
+    in_force: Bools,
+    timeline: Timeline,
+    coverage: Coverage,
+) -> Dose:
+    spans = Spans.union(taken.values())
+    recorded = spans.touching(hours) > 0
+    # Two labels may well be two medicines, so only one label twice is a dose repeated.
+    rows = list(taken.values()) or [spans]
+    commonest = np.argmax([its.starts_in(hours) for its in rows], axis=0)
+    occurrences = Spans.pooled(its.begun_in(hours[commonest == at]) for at, its in enumerate(rows))
+    subject = Subject("dose", noun, noun, tuple(taken), spans, occurrences, timeline.doubts(taken), noun)
+    outcomes = {
+        int(day): (float(start), label)
+        for label, its in undone.items()
+        for pieces, days in [its.starts.cut(hours)]
+        for start, day in zip(pieces.start, days, strict=True)
+    }
+    refused = np.isin(np.arange(timeline.days), list(outcomes)) & ~recorded
+    offered = Spans.pooled([spans, *undone.values()]).start
+    first = np.append(offered, np.inf)[np.searchsorted(offered, hours.start)] - each_day(timeline.days).start
+    _, middle, high = usual_range(recall(np.where(recorded | refused, first, np.nan), coverage.past))
+    due = np.fmin(np.maximum(high, middle + ONE_DOSE) + each_day(timeline.days).start, hours.end)
+
+    doubtful = [key for key in timeline.doubtful if timeline.family(key) == "medication"]
+    is_readable = timeline.doubts(doubtful).starts_in(hours) == 0
+    # What matters is that the log was running when the dose was due, and has passed its hours since.
+    around = Spans(np.fmax(middle - ONE_DOSE + each_day(timeline.days).start, hours.start), due)
+    was_running = is_readable & (coverage.unseen.touching(around) == 0)
+    seen = (was_running & (hours.end <= timeline.heard) & coverage.has_seen(hours)) | refused
+    is_pending = (hours.end > timeline.heard) & (was_running | (due > timeline.now))
+    state = np.select([recorded, seen, is_pending], ["recorded", "missed", "pending"], "unknown")
+    expected = in_force & (_is_expected(recorded | refused, seen, coverage) | refused)
+    return Dose(subject, hours, expected, seen, due, state, outcomes, is_medicine=False)
 
 
-def _within(spans: Spans, opens: float, closes: float) -> Bools:
-    return (spans.start - opens) % DAY < closes - opens
+def _is_expected(offered: Bools, seen: Bools, coverage: Coverage) -> Bools:
+    """Once regular, a dose is expected for eight weeks, and then until it resumes or someone explains it."""
+    day, recalled = np.arange(len(seen)), recall(np.where(seen, offered, np.nan), coverage.past)
 
+    def is_regular(rows: Floats, fewest: int) -> Bools:
+        known = (rows == rows).sum(axis=1)
+        return np.asarray((known >= fewest) & (np.nansum(rows, axis=1) >= REGULAR * known))
 
-def _dose_windows(spans: Spans, days: int) -> list[tuple[float, float]]:
-    """Cut the clock between the peaks, then undo each cut that does not separate two doses."""
-    rhythm = Rhythm.of(Spans(spans.start, spans.start))
-    busy = rhythm.smoothed(40)
-    is_peak = (busy > np.roll(busy, 1)) & (busy >= np.roll(busy, -1)) & (busy > 0.1 * busy.max())
-    peaks = np.flatnonzero(is_peak) * float(SLOT)
-    cuts = [rhythm.quietest(*pair) for pair in pairwise([*peaks, *peaks[:1] + DAY])]
-    while len(cuts) > 1:
-        ring = [cuts[-1] - DAY, *cuts, cuts[0] + DAY]
-        both = [_taken_either_side(spans, days, *ring[at : at + 3]) for at in range(len(cuts))]
-        if min(both) >= BOTH_TAKEN:
-            return list(pairwise(ring[1:]))
-        # The busiest of the doubtful cuts goes first, which keeps those in the quiet hours.
-        doubtful = [cut for cut, share in zip(cuts, both, strict=True) if share < BOTH_TAKEN]
-        cuts.remove(max(doubtful, key=lambda cut: busy[int(cut % DAY // SLOT)]))
-    return [(rhythm.quietest(), rhythm.quietest() + DAY)]
+    def latest(days: Bools) -> Floats:
+        return np.maximum.accumulate(np.where(days, day, -np.inf))
 
-
-def _taken_either_side(spans: Spans, days: int, opens: float, cut: float, closes: float) -> float:
-    """The share of days with medication both before and after a cut, in the month where it is highest."""
-    before, after = (spans.starts_in(each_day(days, *part)) > 0 for part in ((opens, cut), (cut, closes)))
-    both = (before & after)[before | after]
-    month = min(len(both), 30)
-    # A second dose prescribed for one month of a long record is still a dose.
-    return float(np.convolve(both, np.ones(month), "valid").max() / month) if month else 0
-
-
-def _parts_of_day(times: list[float]) -> list[str]:
-    parts = [next(part for until, part in _PARTS_OF_DAY if time < until) for time in times]
-    names = []
-    for at, part in enumerate(parts):
-        # Doses that share a part of the day must still be told apart.
-        if parts.count(part) == 2:
-            part = f"{'late' if part in parts[:at] else 'early'} {part}"
-        elif parts.count(part) > 2:
-            part = clock(round(times[at] / SLOT) * SLOT)
-        names.append(part)
-    return names
+    daily = latest(is_regular(recalled[:, -FORTNIGHT:], LEARNING_DAYS // 2))
+    on_weekday = np.where((day[:, None] - coverage.past) % 7 == 0, recalled, np.nan)
+    last_taken = latest(offered)
+    is_daily = np.isfinite(daily) & (np.maximum(last_taken, daily) - daily <= REMEMBERED_DAYS)
+    is_explained = np.append(-np.inf, latest(coverage.explained & (day > last_taken + 1))[:-1]) > last_taken
+    return np.asarray((is_daily | is_regular(on_weekday, FEWEST_WEEKS)) & ~is_explained)

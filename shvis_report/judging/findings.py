@@ -1,148 +1,109 @@
-"""Each date's few most important findings."""
+"""The findings that come from comparing a day with this person's past."""
 
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from shvis_report.judging.checks import ALARM, MENTION, Answer, Check, ask
-from shvis_report.judging.days import Coverage
-from shvis_report.judging.features import night_of
-from shvis_report.judging.habits import Habits
-from shvis_report.judging.sentences import capitalised, describe_distance, describe_rarity, from_to
+from shvis_report.judging.coverage import Coverage
+from shvis_report.judging.doses import Dose
+from shvis_report.judging.matters import STOPPED_AFTER, days_running, spell_words
+from shvis_report.judging.policy import minded
+from shvis_report.judging.sentences import capitalised, headline, seen_in, sentence
 from shvis_report.judging.timeline import Timeline
+from shvis_report.judging.verdicts import Verdicts
 from shvis_report.model.report import Finding
-from shvis_report.model.spans import Bools, Floats, Spans, each_day
-from shvis_report.model.time import DAY, HOUR
-from shvis_report.model.wording import clock, duration, listed
+from shvis_report.model.spans import Bools
+from shvis_report.model.wording import clock
 
-MAX_FINDINGS = 5
-EMERGENCY = 20.0
-LEVELS_OFF = 6  # beyond this, evidence grows ever more slowly: thirty spreads are not five times six
-EXPLAINED = 3.0  # the most that a lesser finding has on a holiday or a day with visitors
-A_SILENT_HOUR = 0.8  # the evidence for each hour of a gap in which something is ordinarily recorded
-LONG_SILENCE = ALARM  # and no more, since it is as likely to be about the sensors as about the person
-_ASPECTS = {"start": "time", "end": "time", "night": "night", "at_night": "night", "restless": "night"}
+MOST_A_DAY = 5
+RARE = 3  # the surprise at which a lack, or anything on a day that is unusual anyway, is worth a sentence
+MENTION = 1.5  # and the excess at which anything is
+
+Found = Iterator[tuple[int, Finding]]
 
 
-@dataclass(frozen=True)
-class Candidate:
-    evidence: float
-    is_alarming: bool
-    answer: Answer
+def measured_findings(verdicts: Verdicts, judged: Bools, timeline: Timeline, coverage: Coverage) -> Found:
+    """All but the missed doses."""
+    evidence = verdicts.evidence
+    measures = [question.observed.measure for question in evidence.questions]
+    is_dose = np.array([measure.key in ("missed_dose", "no_doses") for measure in measures], bool)
+    is_lack = np.array([measure.tally.is_lack for measure in measures], bool)[:, None]
+    is_rare, excess = evidence.surprise >= RARE, evidence.excess[1]
+    level = np.array([minded(one.observed.measure.key, one.side) for one in evidence.questions])
+    is_unusual = verdicts.by_itself | evidence.grave.any(axis=0)
+    worth_telling = evidence.grave | (excess >= MENTION) | (is_rare & (is_lack | is_unusual & (excess > 0)))
+    worth_telling &= ~is_dose[:, None]
+    for day in np.flatnonzero(judged & (worth_telling.any(axis=0) | verdicts.by_itself)).tolist():
+        alarms = np.flatnonzero(evidence.grave[:, day]).tolist()
+        alarms += verdicts.reasons(day, 1) if verdicts.by_itself[day] else []
+        others = np.flatnonzero(worth_telling[:, day])
+        others = others[np.argsort(-evidence.surprise[others, day] - np.log(level[others]), kind="stable")]
+        rows = [row for row in verdicts.one_a_topic(alarms + others.tolist()) if not is_dose[row]]
+        for row in rows[:MOST_A_DAY]:
+            yield day, _finding(verdicts, row, day, row in alarms, timeline, coverage)
+    for day in np.flatnonzero(verdicts.spell_begins).tolist():
+        days = range(day - verdicts.run[day] + 1, day + 1)
+        brief, told = spell_words(verdicts, days, day, timeline)
+        strength = -np.log(max(evidence.chance[len(days)][day], 1e-300))
+        at = timeline.time(min(timeline.each_day.end[day], timeline.heard))
+        yield day, Finding("spell", "spell", told, float(strength), True, headline=brief, at=at)
 
 
-def find_findings(
-    subjects: list[Habits], timeline: Timeline, coverage: Coverage, explained: Bools
-) -> dict[int, list[Finding]]:
-    findings: dict[int, list[Finding]] = defaultdict(list)
-    for day, finding in (*_emergencies(timeline), *_silences(timeline, coverage)):
-        findings[day].append(finding)
-    for day, candidates in _candidates(subjects, timeline, coverage, explained).items():
-        findings[day] += [_finding(one, day, timeline, coverage) for one in _distinct(candidates)]
-    return {
-        day: sorted(found, key=_importance)[:MAX_FINDINGS]
-        for day, found in findings.items()
-        if coverage.status[day] != "excluded"
-    }
+def missed_doses(
+    doses: list[Dose], verdicts: Verdicts, judged: Bools, timeline: Timeline, coverage: Coverage
+) -> Found:
+    """Each is told. It makes its day unusual if it is out of character, or as it turns into a stop."""
+    evidence = verdicts.evidence
+    keys = [question.observed.measure.key for question in evidence.questions]
+    none_all_day = evidence.grave[np.array(keys, str) == "no_doses"].any(axis=0)
+    rows = {id(evidence.questions[row].observed.subject): row for row, key in enumerate(keys) if key == "missed_dose"}
+    for dose in doses:
+        row = rows[id(dose.subject)]
+        question, noun = evidence.questions[row], capitalised(dose.subject.noun)
+        stops = days_running(dose.missed, dose.state == "recorded") == STOPPED_AFTER
+        for day in np.flatnonzero(dose.missed).tolist():
+            is_reason = verdicts.by_itself[day] and row in verdicts.reasons(day, 1)
+            is_odd = judged[day] and (evidence.grave[row, day] or none_all_day[day] or is_reason)
+            found = _finding(verdicts, row, day, bool(is_odd or stops[day]), timeline, coverage)
+            told = found.sentence if question.usual.has_past[day] else f"{found.headline}."
+            if day in dose.outcomes:
+                at, label = dose.outcomes[day]
+                said = f"{noun}: {timeline.meanings[label].outcome}"
+                told = f"{said}, recorded at {timeline.moment(at, day)}."
+                found = replace(found, headline=said, at=timeline.time(at), activities=(label,))
+            elif len(out := coverage.outings.meets(dose.due[day] - 1, dose.due[day])):
+                told += f" Out of the home at {clock(dose.due[day])}, since {timeline.moment(out.start[0], day)}."
+            yield day, replace(found, kind="missed_dose", sentence=told)
 
 
-def _importance(finding: Finding) -> tuple[bool, bool, bool, float]:
-    return finding.kind != "emergency", not finding.alarming, finding.kind != "missed_dose", -finding.evidence
-
-
-def _levelled(evidence: Floats) -> Floats:
-    return np.minimum(evidence, LEVELS_OFF) + np.log1p(np.maximum(evidence - LEVELS_OFF, 0))
-
-
-def _candidates(
-    subjects: list[Habits], timeline: Timeline, coverage: Coverage, explained: Bools
-) -> dict[int, list[Candidate]]:
-    candidates = defaultdict(list)
-    can_be_judged = np.isin(coverage.status, ("usual", "partial", "away"))
-    for habits in subjects:
-        for answer in ask(habits, timeline, coverage):
-            evidence = _levelled(answer.evidence)
-            if not answer.is_vital:
-                evidence = np.where(explained, np.minimum(evidence, EXPLAINED), evidence)
-            for day in np.flatnonzero(can_be_judged & (evidence >= MENTION)):
-                is_alarming = bool(evidence[day] >= ALARM and answer.may_alarm[day])
-                candidates[int(day)].append(Candidate(float(evidence[day]), is_alarming, answer))
-    return candidates
-
-
-def _distinct(candidates: list[Candidate]) -> Iterator[Candidate]:
-    """The strongest about each matter, so that "no meals" is not followed by "no breakfast"."""
-    told: set[tuple[str, str]] = set()
-    for candidate in sorted(candidates, key=lambda one: (not one.is_alarming, -one.evidence)):
-        subject, question = candidate.answer.habits.subject, candidate.answer.question
-        measure = question.measure if isinstance(question, Check) else question.event
-        aspect = _ASPECTS.get(measure, "amount")
-        # Being up and about sums up the other labels, so any of them says it better.
-        if (subject.topic, aspect) not in told:
-            told |= {(subject.topic, aspect), ("moving", aspect)}
-            yield candidate
-
-
-def _finding(candidate: Candidate, day: int, timeline: Timeline, coverage: Coverage) -> Finding:
-    habits, question = candidate.answer.habits, candidate.answer.question
-    subject = habits.subject
-    if isinstance(question, Check):
-        said = describe_distance(question, habits, day, timeline)
+def _finding(
+    verdicts: Verdicts, row: int, day: int, alarming: bool, timeline: Timeline, coverage: Coverage
+) -> Finding:
+    question = verdicts.evidence.questions[row]
+    observed, usual = question.observed, question.usual
+    measure, seen = observed.measure, seen_in(observed, day)
+    opens, closes = observed.hours.start[day], observed.hours.end[day]
+    facts: dict[str, float | str] = {"measure": measure.key, "value": float(observed.values[day])}
+    if measure.tally.unit == "happened":
+        kind = "absent" if measure.tally.is_lack else "out_at_night" if measure.key == "out_at_night" else "more"
+        facts |= {"days": float(usual.low[day]), "out_of": float(usual.high[day])}
     else:
-        said = describe_rarity(question, habits, day, timeline, coverage)
-    hours = (
-        each_day(timeline.days, *night_of(subject))
-        if "night" in said.kind
-        else subject.windows(timeline.days)
-    )
-    is_medication = subject.role in ("dose", "medicine")
+        is_clock = measure.tally.unit == "clock"
+        kind = {"more": "late", "less": "early"}[question.side] if is_clock else question.side
+        facts |= {"low": float(usual.low[day]), "high": float(usual.high[day])}
+    past = coverage.past[day][coverage.past[day] >= 0]
+    past = past[~np.isnan(observed.settled[past]) & ((day - past) % 7 == 0 if usual.weekly[day] else True)]
     return Finding(
-        kind="missed_dose" if is_medication and said.kind == "absent" else said.kind,
-        subject=subject.key,
-        sentence=said.sentence,
-        evidence=candidate.evidence,
-        alarming=candidate.is_alarming,
-        activities=timeline.shown(subject.labels),
-        facts=said.facts,
-        window=timeline.times(hours[day : day + 1])[0],
-        compared=tuple(timeline.dates[said.compared[said.compared >= 0]].date),
+        kind=kind,
+        subject=observed.subject.key if observed.subject.noun else measure.key,
+        sentence=sentence(question, day, timeline, coverage.absences.is_still_out),
+        evidence=float(verdicts.evidence.surprise[row, day]),
+        alarming=alarming,
+        activities=observed.subject.labels,
+        facts=facts,
+        window=(timeline.time(opens), timeline.time(closes)),
+        compared=tuple(timeline.times(past * 1440.0).astype("datetime64[D]").tolist()),
+        headline=capitalised(headline(question, day)),
+        at=timeline.time(seen.start[-1] if len(seen) and question.side == "more" else min(closes, timeline.heard)),
     )
-
-
-def _emergencies(timeline: Timeline) -> Iterator[tuple[int, Finding]]:
-    """Whoever's row it is, and even if its end could not be read."""
-    for label in (label for label, family in timeline.families.items() if family == "emergency"):
-        rows = [of[label].start for of in (timeline.own, timeline.guests, timeline.doubtful) if label in of]
-        starts = Spans.union(Spans(times, times) for times in rows).joined(HOUR).start
-        for day in np.intersect1d(starts // DAY, range(timeline.days)).astype(int).tolist():
-            when = listed([clock(start) for start in starts[starts // DAY == day]])
-            sentence = capitalised(f"{timeline.noun(label)} recorded at {when}.")
-            yield day, Finding("emergency", label, sentence, EMERGENCY, True, timeline.shown([label]))
-
-
-def _silences(timeline: Timeline, coverage: Coverage) -> Iterator[tuple[int, Finding]]:
-    """Each gap, on the date that holds most of it, or on which it began if it lasts for days."""
-    gaps = coverage.gaps
-
-    # A row that could not be read may be all that is missing. A minute's margin takes in its marks.
-    unreadable = timeline.doubts(timeline.doubtful).starts_in(Spans(gaps.start - 1, gaps.end + 1)) > 0
-    visited = Spans.union(timeline.guests.values()).touching(gaps) > 0
-    for at, (start, end) in enumerate(zip(gaps.start, gaps.end, strict=True)):
-        day = int((max(start - 1, 0) if end - start >= DAY else (start + end) / 2) // DAY)
-        length = duration(end - start) if end - start < 2 * DAY else f"{(end - start) // DAY:.0f} days"
-        what = "Nothing of the resident’s" if visited[at] else "Nothing"
-        sentence = f"{what} recorded for {length}, {from_to(start, end, day, timeline)}"
-        if unreadable[at]:
-            sentence += "; part of the log there could not be read"
-        elif _sensors_fired(start, end, timeline):
-            sentence += ", although sensors were triggered"
-        evidence = float(np.clip(A_SILENT_HOUR * coverage.gap_worth[at] / HOUR, MENTION, LONG_SILENCE))
-        evidence = LONG_SILENCE if end - start >= DAY else MENTION if unreadable[at] else evidence
-        window = (timeline.time(start), timeline.time(end))
-        yield day, Finding("silence", "record", f"{sentence}.", evidence, evidence >= ALARM, window=window)
-
-
-def _sensors_fired(start: float, end: float, timeline: Timeline) -> bool:
-    return timeline.triggers is not None and bool(timeline.triggers.loc[start : end - 10].any())

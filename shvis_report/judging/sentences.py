@@ -1,186 +1,126 @@
-"""A check's answer in words: what was seen, then in brackets what is usual."""
-
-from collections.abc import Callable
-from dataclasses import dataclass
+"""A question's answer in words: what was seen and when, then in brackets what is usual."""
 
 import numpy as np
 
-from shvis_report.judging.checks import LESS, MORE, Check, Rarity, happened
-from shvis_report.judging.days import Coverage
-from shvis_report.judging.features import CLOCK_TIMES, Measure, night_of
-from shvis_report.judging.habits import Habits
-from shvis_report.judging.timeline import Timeline, is_still_out
-from shvis_report.judging.usual import usual_rate
-from shvis_report.model.spans import Ints, Spans, pick
+from shvis_report.judging.evidence import Question
+from shvis_report.judging.observations import Observed
+from shvis_report.judging.tallies import ANY, LONGEST, REPEATED, Unit
+from shvis_report.judging.timeline import Timeline
+from shvis_report.model.spans import Spans
 from shvis_report.model.time import DAY
-from shvis_report.model.wording import WEEKDAYS, clock, counted, day_month, duration, listed
+from shvis_report.model.wording import WEEKDAYS, clock, duration, listed
 
-_KINDS: dict[tuple[Measure, int], str] = {
-    ("count", MORE): "too_often", ("count", LESS): "too_rare",
-    ("minutes", MORE): "too_long", ("minutes", LESS): "too_short",
-    ("start", MORE): "late", ("start", LESS): "early",
-    ("end", MORE): "ended_late", ("end", LESS): "ended_early",
-    ("longest", MORE): "long_stay", ("night", MORE): "busy_night", ("restless", MORE): "restless",
-}  # fmt: skip
-
-# What was seen, by measure, unless the subject's role has words of its own.
-_SEEN = {
-    "count": "{noun} recorded {only}{times}",
-    "minutes": "{only}{value} of {noun} recorded",
-    "longest": "{value} of {noun} at a stretch, from {since}",
-    "start": "{noun} recorded at {value}",
-    "sleep longest": "{value} of sleep in one night",
-    "sleep start": "the night’s sleep began at {value}",
-    "sleep end": "the night’s sleep ended at {value}",
-    "sleep restless": "restless sleep: {value} sensor triggers an hour",
-    "day_sleep minutes": "{value} of sleep in the daytime, between {opens} and {closes}",
-    "toilet count": "{only}{visits}",
-    "toilet longest": "a toilet visit of {value}, from {since}",
-    "toilet night": "{visits} at night, between {dusk} and {dawn}",
-    "out count": "went out {times}",
-    "out minutes": "out of the home for {value}",
-    "moving minutes": "recorded as up and about for only {value}",
-    "moving night": "up and about for {value} at night, between {dusk} and {dawn}",
-}
-
-
-@dataclass(frozen=True)
-class Statement:
-    kind: str
-    sentence: str
-    facts: dict[str, float | str]
-    compared: Ints  # the day numbers behind what it calls usual
+ESTIMATED = "estimated from sensors"
 
 
 def capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
-def times(count: float) -> str:
-    return {1: "once", 2: "twice"}.get(round(count), f"{round(count)} times")
+def written(value: float, unit: Unit) -> str:
+    return clock(value) if unit == "clock" else duration(value) if unit == "minutes" else f"{value:,.0f}"
 
 
-def moment(minutes: float, day: int, timeline: Timeline) -> str:
-    """A clock time, with its date where that is not the date being described."""
-    its_day = int(round(minutes, 6) // DAY)
-    return clock(minutes) + ("" if its_day == day else f" on {day_month(timeline.date(its_day))}")
-
-
-def describe_distance(check: Check, habits: Habits, day: int, timeline: Timeline) -> Statement:
-    subject, usual, measure = habits.subject, habits.usual(check.measure), check.measure
-    value, low, high = (float(of[day]) for of in (habits.features.values[measure], usual.low, usual.high))
-    is_clock, is_stay = measure in CLOCK_TIMES, measure == "longest" and subject.role != "sleep"
-    is_length = habits.features.is_length(measure)
-    write: Callable[[float], str] = clock if is_clock else duration if is_length else "{:.0f}".format
-    dusk, dawn = night_of(subject)
-    seen = _SEEN.get(f"{subject.role} {measure}") or _SEEN[measure]
-    seen = seen.format(
-        noun=subject.noun,
-        value=moment(day * DAY + value, day, timeline) if is_clock else write(value),
-        only="only " if check.side == LESS else "",
-        times=times(value),
-        visits=counted(round(value), "toilet visit"),
-        since=moment(habits.features.longest_from[day], day, timeline) if is_stay else "",
-        opens=clock(subject.opens),
-        closes=clock(subject.closes),
-        dusk=clock(dusk),
-        dawn=clock(dawn),
+def headline(question: Question, day: int) -> str:
+    """What was seen."""
+    observed = question.observed
+    value = float(observed.values[day])
+    return observed.wording.format(
+        noun=observed.subject.noun,
+        only="only " if question.side == "less" and value > 0 else "",
+        more=question.side,
+        length=duration(value),
+        clock=clock(value),
+        count=written(value, "count"),
+        s="" if value == 1 else "s",
+        times={1: "once", 2: "twice"}.get(round(value), f"{value:.0f} times"),
     )
-    if measure in ("minutes", "longest", "end") and _still_going(habits, is_stay, day, timeline):
-        seen = seen.replace("ended at", "had lasted until") + ", and still going when the log ends"
-    if is_stay:
-        usually = f"the day’s longest is usually up to {write(high)}"
-    elif high == 0 and not is_clock:
-        usually = "usually none"
-    elif low == 0 and is_length:
-        usually = f"usually up to {write(high)}"
+
+
+def sentence(question: Question, day: int, timeline: Timeline, is_still_out: bool) -> str:
+    when = _when(question.observed, day, timeline, is_still_out)
+    return capitalised(f"{headline(question, day)}{when} ({usually(question, day, timeline)}).")
+
+
+def usually(question: Question, day: int, timeline: Timeline) -> str:
+    observed, usual = question.observed, question.usual
+    tally, low, high = observed.measure.tally, usual.low[day], usual.high[day]
+    if tally.unit == "happened":
+        days = f"{high:.0f} {WEEKDAYS[timeline.date(day).weekday()] + 's' if usual.weekly[day] else 'days'}"
+        if tally.is_lack:
+            words = f"normally recorded on {high - low:.0f} of {days}"
+        else:
+            words = f"seen on {low:.0f} of {days}" if low else f"not seen on any of {days}"
+    elif tally is LONGEST:
+        words = f"the day’s longest is usually up to {duration(high)}"
+    elif tally.unit != "clock" and high == 0:
+        words = "usually none"
+    elif tally.unit == "minutes" and low == 0:
+        words = f"usually up to {duration(high)}"
     else:
-        ends = dict.fromkeys([write(low), write(high)])
-        usually = "usually " + (" to " if is_length else "–").join(ends)
-    weekly = usual.weekly[day]
-    if weekly:
-        usually += f" on {_weekday(day, timeline)}s"
-    compared = (habits.neighbours.other_weekdays if weekly else habits.neighbours.others)[day]
-    facts: dict[str, float | str] = {"value": value, "low": low, "high": high}
-    return Statement(_KINDS[measure, check.side], capitalised(f"{seen} ({usually})."), facts, compared)
+        ends = dict.fromkeys(written(end, tally.unit) for end in (low, high))
+        words = "usually " + (" to " if tally.unit == "minutes" else "–").join(ends)
+    return f"{words}; {ESTIMATED}" if observed.subject.estimated and observed.subject.labels else words
 
 
-def _still_going(habits: Habits, is_stay: bool, day: int, timeline: Timeline) -> bool:
-    subject = habits.subject
-    latest = subject.occurrences[-1:]
-    if not timeline.ongoing.intersection(subject.labels):
-        return False
-    if is_stay:
-        return bool(latest.start[0] == habits.features.longest_from[day])
-    return bool(day * DAY + subject.opens <= latest.end[0] <= day * DAY + subject.closes)
-
-
-def describe_rarity(
-    rarity: Rarity, habits: Habits, day: int, timeline: Timeline, coverage: Coverage
-) -> Statement:
-    event = happened(rarity.event, habits)
-    weekly = usual_rate(event, habits.neighbours).weekly[day]
-    compared = (habits.neighbours.weekdays if weekly else habits.neighbours.days)[day]
-    compared = compared[compared >= 0]
-    days = f"{_weekday(day, timeline)}s" if weekly else "days"
-    if rarity.event == "absent":
-        count = int((~event[compared]).sum())
-        sentence = _absence(
-            habits, day, compared, f"on {count} of {len(compared)} {days}", timeline, coverage
-        )
+def over_days(question: Question, days: range, timeline: Timeline) -> str:
+    """One measure through a run of days, against what was usual as the run began."""
+    observed = question.observed
+    unit = observed.measure.tally.unit
+    known = [day for day in days if not np.isnan(observed.values[day])]
+    values = observed.values[known]
+    if unit == "happened":
+        seen = headline(question, known[-1]) + ("" if values.sum() == len(days) else f" on {values.sum():.0f}")
+    elif len(known) == len(days) <= 5:
+        seen = f"{_uncapitalised(observed.title)} {listed([written(value, unit) for value in values])}"
     else:
-        compared = compared[compared != day]
-        count = int(event[compared].sum())
-        seen, what = _event(rarity, habits, day, timeline, coverage)
-        tally = f"{what} on {count} of" if count else f"never {what} on"
-        sentence = f"{seen} ({tally} {len(compared)} other {days})."
-    return Statement(rarity.event, capitalised(sentence), {"days": count, "out_of": len(compared)}, compared)
+        ends = dict.fromkeys(written(end, unit) for end in (values.min(), values.max()))
+        seen = f"{_uncapitalised(observed.title)} {' to '.join(ends)}"
+    first = next(day for day in days if question.usual.has_past[day])
+    return f"{seen} ({usually(question, first, timeline)})"
 
 
-def _event(
-    rarity: Rarity, habits: Habits, day: int, timeline: Timeline, coverage: Coverage
-) -> tuple[str, str]:
-    """What was seen, and what is counted on the other days."""
-    subject = habits.subject
-    if rarity.event == "repeated":
-        own = subject.windows(timeline.days)
-        doses = _during(subject.occurrences, 0, own.start[day], own.end[day])
-        when = listed([moment(start, day, timeline) for start in doses.start])
-        return f"{subject.noun} recorded {times(len(doses))}, at {when}", "more than once"
-    dusk, dawn = night_of(subject)
-    hours = f"between {clock(dusk)} and {clock(dawn)}"
-    if subject.role != "out":
-        first = subject.occurrences.start[subject.occurrences.start >= day * DAY + dusk][0]
-        return f"{subject.noun} recorded in the night, at {clock(first)}", hours
-    night = _during(coverage.outings, day, dusk, dawn)
-    when = from_to(night.start[0], night.end[0], day, timeline)
-    if night.end[0] == coverage.last and is_still_out(timeline):
-        when = f"from {moment(night.start[0], day, timeline)}, with no return recorded"
-    return f"out of the home at night, {when}", f"out {hours}"
+def in_brief(question: Question, day: int) -> str:
+    """What was off, without figures."""
+    observed, unit = question.observed, question.observed.measure.tally.unit
+    if unit == "happened":
+        return headline(question, day)
+    way = {"more": "later", "less": "earlier"} if unit == "clock" else {"more": "up", "less": "down"}
+    return f"{_uncapitalised(observed.title)} {way[question.side]}"
 
 
-def _absence(
-    habits: Habits, day: int, compared: Ints, tally: str, timeline: Timeline, coverage: Coverage
-) -> str:
-    subject = habits.subject
-    starts = pick(habits.features.values["start"], compared)
-    is_daily = np.median(habits.features.values["count"][compared]) == 1 or subject.role in ("dose", "sleep")
-    if not (subject.keeps_time and is_daily) or np.isnan(starts).all():
-        return f"No {subject.noun} recorded (recorded {tally})."
-    usual = round(np.nanmedian(starts) / 5) * 5
-    sentence = f"No {subject.noun} recorded (recorded {tally}, usually about {clock(usual)})."
-    if len(out := _during(coverage.outings, day, usual, usual)):
-        sentence += f" Out of the home {from_to(out.start[0], out.end[0], day, timeline)}."
-    return sentence
+def seen_in(observed: Observed, day: int) -> Spans:
+    """The occurrences that were counted, or the longest where only that was."""
+    pieces = observed.subject.occurrences.cut(observed.hours[day : day + 1])[0]
+    is_longest = observed.measure.tally is LONGEST
+    return pieces[np.argsort(-pieces.minutes, kind="stable")[:1]] if is_longest else pieces
 
 
-def _during(spans: Spans, day: int, opens: float, closes: float) -> Spans:
-    return spans[(spans.start < day * DAY + closes) & (spans.end >= day * DAY + opens)]
+def _uncapitalised(title: str) -> str:
+    return title[0].lower() + title[1:]
 
 
-def from_to(start: float, end: float, day: int, timeline: Timeline) -> str:
-    return f"from {moment(start, day, timeline)} to {moment(end, day, timeline)}"
-
-
-def _weekday(day: int, timeline: Timeline) -> str:
-    return WEEKDAYS[timeline.date(day).weekday()]
+def _when(observed: Observed, day: int, timeline: Timeline, is_still_out: bool) -> str:
+    """Where to find it on the day's timeline."""
+    measure, subject, seen = observed.measure, observed.subject, seen_in(observed, day)
+    opens, closes = observed.hours.start[day], observed.hours.end[day]
+    is_open = len(seen) and seen.end.max() >= timeline.heard and timeline.ongoing.intersection(subject.labels)
+    going = ", and still going when the log ends" if is_open and measure.tally.unit != "count" else ""
+    if measure.tally is LONGEST:
+        return f", from {timeline.moment(seen.start[0], day)}{going}"
+    if measure.tally is REPEATED:
+        return f", at {listed([timeline.moment(start, day) for start in seen.start])}"
+    if measure.tally is ANY:
+        whole = subject.spans.meets(opens, closes)
+        start, end = whole.start[0], min(whole.end[0], day * DAY + timeline.hours.closes)
+        if whole.end[0] >= timeline.heard and is_still_out:
+            return f", from {timeline.moment(start, day)}, with no return recorded"
+        return ", " + (timeline.from_to(start, end, day) if end > start else f"from {clock(start)}")
+    if measure.hours == "day" or measure.tally.unit in ("clock", "happened") or not len(seen):
+        return going
+    if measure.hours == "night" and measure.tally.unit == "count":
+        return f", between {clock(opens)} and {clock(closes)}"
+    is_broken = measure.key == "sleep" and len(seen.joined(30)) > 1
+    between = f", {'broken, ' if is_broken else ''}between {clock(seen.start[0])} and {clock(seen.end.max())}"
+    naps = timeline.spans_of(timeline.labels_in("nap")).meets(opens, closes)
+    return between + (", counting sleep out of bed" if subject.role == "asleep" and len(naps) else "") + going

@@ -1,159 +1,107 @@
-"""What gets measured: each label, each family of labels and each daily dose, on a day of its own."""
+"""What can be measured in a home: families of labels, single labels, and what the sensors felt."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
-from shvis_report.judging.days import Coverage
-from shvis_report.judging.rhythm import SLOT, Rhythm
-from shvis_report.judging.timeline import MIN_TRIP, Timeline
+from shvis_report.judging.coverage import Coverage
+from shvis_report.judging.nights import Nights
+from shvis_report.judging.timeline import PAUSE, Timeline
+from shvis_report.model.presence import Presence
 from shvis_report.model.settings import Family
-from shvis_report.model.spans import Bools, Spans, each_day
-from shvis_report.model.time import DAY, HOUR
+from shvis_report.model.spans import Spans
+from shvis_report.model.vocabulary.sensors import Kind
+from shvis_report.model.vocabulary.words import words_of
 
-Role = Literal["label", "dose", "medicine", "sleep", "day_sleep", "meals", "toilet", "rest", "out", "moving"]
-
-PAUSE = 2  # minutes: a label that resumes this soon is one occurrence
-ONE_DOSE = 30  # minutes within which medication labels are the same dose
-# An activity that mostly ends before this hour belongs to the evening before.
-SMALL_HOURS_END = 2 * HOUR
-ONE_TIME_OF_DAY = 0.75
-FEWEST_FOR_A_RHYTHM = 5
-QUIET_NIGHT = 0.02  # of how busy a label is at its busiest
-SELDOM_ASLEEP = 0.1  # the share of days asleep at a time that counts as daytime
-
-# The families that are judged as one: their noun, members, and the pause within one occurrence.
-_POOLED: dict[Role, tuple[str, tuple[Family, ...], float]] = {
-    "sleep": ("sleep", ("sleep",), PAUSE),
-    "meals": ("meals or cooking", ("meals",), 30),
-    "toilet": ("toilet visits", ("toilet",), PAUSE),
-    "rest": ("sitting or resting", ("rest", "nap"), PAUSE),
-}
-
-
-# Labels in these families are judged together, or are context. Any other is also judged alone.
-_NEVER_ALONE = ("sleep", "medication", "toilet", "leave", "enter", "out", "visitors", "emergency")
+ONE_MEALTIME = 30  # minutes between cooking and eating
+DOORS: tuple[Family, ...] = ("leave", "enter", "out")
+STILL: tuple[Family, ...] = ("sleep", "nap", "rest")
+# Labels in these families are only judged together, or are context. Any other is also judged alone.
+_NEVER_ALONE = ("sleep", "medication", "toilet", "visitors", "emergency", *DOORS)
 
 
 @dataclass(frozen=True)
 class Subject:
+    role: str  # which measures apply to it
     key: str
-    noun: str  # as it reads within a sentence
-    role: Role
-    family: Family | None
+    topic: str  # subjects of one topic say much the same, so only the strongest of them counts
     labels: tuple[str, ...]
-    spans: Spans  # the time really spent
+    spans: Spans  # the time spent, without overlaps
     occurrences: Spans
-    rhythm: Rhythm
-    # Its own day, in minutes after the date's midnight: negative where that begins the day before.
-    opens: float
-    closes: float
-    optional: bool = False  # a dose that may be taken only when needed
-    stretched: Spans | None = None  # its hours on each date, where a late or early dose can move them
-    excused: Bools | None = None  # dates on which its absence says nothing
-
-    @property
-    def topic(self) -> str:
-        """Subjects of one topic say much the same, but a wash is no bath, and one dose is not another."""
-        return self.key if self.family in (None, "medication", "washing") else self.family
-
-    @cached_property
-    def keeps_time(self) -> bool:
-        """Does it have one time of day, so that it can be early or late?"""
-        # The mean resultant length of the starts on the clock, which is 1 if they all coincide.
-        together = abs(np.exp(2j * np.pi * self.occurrences.start / DAY).mean())
-        return bool(together >= ONE_TIME_OF_DAY or self.family == "sleep")
-
-    @property
-    def is_judged(self) -> bool:
-        return self.role != "label" or self.family not in _NEVER_ALONE
-
-    def windows(self, days: int) -> Spans:
-        return self.stretched or each_day(days, self.opens, self.closes)
+    blind: Spans  # when it could not have been recorded, beyond what Coverage knows
+    noun: str = ""  # for words that need one
+    estimated: bool = False
 
 
-def subject_of(
-    key: str,
-    noun: str,
-    role: Role,
-    family: Family | None,
-    labels: tuple[str, ...],
-    spans: Spans,
-    pause: float = PAUSE,
-) -> Subject:
-    """Cut the subject's days at its quietest hour, and date each by when most of it is over."""
-    rhythm = Rhythm.of(spans)
-    opens = rhythm.quietest()
-    typical_end = opens + np.median((spans.end - opens) % DAY)
-    is_night_sleep = family == "sleep" and opens >= 8 * HOUR
-    is_rare = role == "label" and family not in ("sleep", "medication") and len(spans) < FEWEST_FOR_A_RHYTHM
-    if role in ("toilet", "moving") or is_rare or family == "emergency":
-        opens = 0  # these have no quiet hour to go by, so the calendar's day will do
-    elif is_night_sleep or typical_end >= DAY + SMALL_HOURS_END:
-        opens -= DAY
-    return Subject(key, noun, role, family, labels, spans, spans.joined(pause), rhythm, opens, opens + DAY)
+def subjects_in(
+    timeline: Timeline, coverage: Coverage, nights: Nights, presence: Presence | None
+) -> list[Subject]:
+    blind = _blind_spans(timeline, presence)
 
+    def subject(role: str, topic: str, labels: tuple[str, ...], spans: Spans | None = None) -> Subject:
+        """Of these labels' own time, unless they only tell of other `spans`."""
+        derived = timeline.derived.intersection(labels)
+        listed = Spans.pooled(timeline.occurrences[label] for label in labels) if spans is None else spans
+        unknown = Spans.union([timeline.doubts(labels), *(blind[key] for key in derived if key in blind)])
+        return Subject(role, role, topic, labels, listed.joined(), listed, unknown, estimated=bool(derived))
 
-def label_subjects(timeline: Timeline) -> list[Subject]:
-    return [
-        _cut_at_night(
-            subject_of(label, timeline.noun(label), "label", timeline.families[label], (label,), spans)
-        )
-        for label, spans in timeline.own.items()
-    ]
-
-
-def _cut_at_night(subject: Subject) -> Subject:
-    """Something done morning and evening is quietest between the two, but a day without it has neither."""
-    if 0 <= subject.opens <= 6 * HOUR or subject.keeps_time:
-        return subject
-    opens, busy = subject.rhythm.quietest(0, 6 * HOUR), subject.rhythm.smoothed(HOUR)
-    is_quiet = busy[int(opens // SLOT)] <= QUIET_NIGHT * busy.max()
-    return replace(subject, opens=opens, closes=opens + DAY) if is_quiet else subject
-
-
-def group_subjects(timeline: Timeline) -> list[Subject]:
-    """A subject for each configured group that has any label in the log."""
-    subjects = []
-    for key in {key: None for label, key in timeline.shown_as.items() if key != label}:
-        labels = tuple(label for label in timeline.own if timeline.shown_as[label] == key)
-        families = {timeline.families[label] for label in labels}
-        family = families.pop() if len(families) == 1 else None
-        subjects.append(subject_of(key, key, "label", family, labels, timeline.spans_of(labels)))
-    return subjects
-
-
-def family_subjects(timeline: Timeline, coverage: Coverage) -> list[Subject]:
+    of = timeline.labels_in
+    meals = subject("meals", "meals", of("meals"))
+    logged = [label for label in timeline.own if label not in timeline.derived]
+    busy = [label for label in logged if timeline.family(label) not in (*STILL, *DOORS)]
     subjects = [
-        subject_of(role, noun, role, families[0], labels, timeline.spans_of(labels), pause)
-        for role, (noun, families, pause) in _POOLED.items()
-        if (labels := timeline.labels_in(*families))
+        subject("asleep", "sleep", of("sleep", "nap") if of("sleep") else ()),
+        subject("in_bed", "sleep", of("sleep")),
+        subject("breaks", "breaks", of("sleep"), nights.breaks),
+        subject("toilet", "toilet", of("toilet")),
+        subject("washing", "washing", of("washing")),
+        replace(meals, occurrences=meals.spans.joined(ONE_MEALTIME)),
+        subject("out", "out", of(*DOORS), coverage.outings),
+        subject("resting", "rest", of(*STILL) if of("rest") else ()),
+        subject("busy", "rest", tuple(busy) if set(of(*STILL)) & set(logged) else ()),
     ]
-    # Of a trip, only the hour of leaving can be odd, and one logged in whole days has none.
-    left = coverage.trips.start[coverage.trips.start % DAY > 0]
-    departures = Spans(left, left)
-    outings = Spans.union([coverage.outings[coverage.outings.minutes < MIN_TRIP], departures])
-    doors = timeline.labels_in("leave", "enter", "out")
-    if len(outings):
-        subjects.append(subject_of("out", "outings", "out", "out", doors, outings, pause=0))
-    still = timeline.labels_in("sleep", "nap", "rest")
-    if still and (labels := tuple(label for label in timeline.own if label not in still + doors)):
-        spans = Spans.union([timeline.spans_of(labels), outings])
-        subjects.append(subject_of("moving", "being up and about", "moving", None, labels, spans))
-    return subjects + [day for night in subjects if night.role == "sleep" for day in _day_sleep(night)]
+    for label in timeline.counted:
+        family = timeline.family(label)
+        is_pooled = family in _NEVER_ALONE or (family and label in timeline.derived)
+        if not is_pooled and not timeline.meanings[label].outcome:
+            labels = (label, *_variants(label, timeline))
+            topic = label if family in (None, "washing") else "rest" if family in STILL else str(family)
+            role = "room" if label in timeline.derived else "label"
+            alone = subject(role, topic, labels)
+            subjects.append(replace(alone, key=label, noun=timeline.noun(label)))
+    return [one for one in subjects if one.labels] + list(_felt(timeline, presence, blind))
 
 
-def _day_sleep(sleep: Subject) -> list[Subject]:
-    """Sleep in the hours around its quietest, when this person is nearly always up."""
-    is_up = sleep.rhythm.days <= SELDOM_ASLEEP * sleep.rhythm.days.max()
-    quietest = int(sleep.opens % DAY // SLOT)
-    from_quietest = np.roll(is_up, -quietest)
-    opens = (quietest - int(np.argmin(from_quietest[::-1]))) * SLOT
-    closes = (quietest + int(np.argmin(from_quietest))) * SLOT
-    if not 0 <= opens < closes <= DAY + 2 * HOUR:
-        return []
-    return [
-        replace(sleep, key="day_sleep", noun="daytime sleep", role="day_sleep", opens=opens, closes=closes)
-    ]
+def _variants(label: str, timeline: Timeline) -> list[str]:
+    """The labels of its family that say the same and more, as "lunch with visitor" does of "lunch"."""
+    family, words = timeline.family(label), set(words_of(label).split())
+    kin = timeline.labels_in(family) if family else ()
+    return [other for other in kin if words < set(words_of(other).split())]
+
+
+def _felt(timeline: Timeline, presence: Presence | None, blind: dict[str, Spans]) -> Iterator[Subject]:
+    if presence is None or presence.moves.empty:
+        return
+    moves, none = presence.moves, Spans.pooled([])
+    at = timeline.minutes(moves["time"])
+    every, unfelt = Spans(at, at), blind.get("movement", none)
+    yield Subject("movement", "movement", "movement", (), every, every, unfelt, estimated=True)
+    used = every[moves["kind"].isin([Kind.FRIDGE, Kind.APPLIANCE]).to_numpy()].joined(PAUSE)
+    if len(used):
+        appliances = set(moves["sensor"][moves["kind"].isin([Kind.FRIDGE, Kind.APPLIANCE])].unique())
+        faults = [fault for fault in presence.faults if fault.sensor in appliances]
+        end = timeline.time(timeline.now)
+        broken = timeline.stretches([(fault.since, fault.until or end) for fault in faults])
+        yield Subject("appliances", "appliances", "meals", (), used, used, broken, estimated=True)
+
+
+def _blind_spans(timeline: Timeline, presence: Presence | None) -> dict[str, Spans]:
+    if presence is None or presence.blind.empty:
+        return {}
+    start, end = (timeline.minutes(presence.blind[column]) for column in ("start", "end"))
+    activities = presence.blind["activity"].to_numpy(str)
+    return {
+        str(key): Spans.of(start[activities == key], end[activities == key]).joined()
+        for key in np.unique(activities)
+    }

@@ -1,30 +1,50 @@
-"""Each date's status, and the score that ranks it."""
+"""Which days the evidence makes unusual, and which questions did it."""
+
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from shvis_report.judging.days import Coverage
-from shvis_report.model.report import Finding, Routine
-from shvis_report.model.settings import CATEGORIES
+from shvis_report.judging.evidence import RUNS, Evidence
+from shvis_report.model.spans import Bools, Floats, Ints
 
-SUPPORT = 0.3  # what each finding but the strongest adds, for every point of its evidence above 2
-ALARM_BONUS = 0.5
+PART_OF_IT = 0.25  # a question is a reason if it adds this share of what the strongest does
 
 
-def judge_days(
-    outliers: pd.DataFrame, findings: dict[int, list[Finding]], routine: Routine | None, coverage: Coverage
-) -> pd.DataFrame:
-    """The score is the strongest evidence, part of the rest, and the mean of the paper's three scores."""
-    status = coverage.status.copy()
-    score = np.where(status == "usual", outliers[list(CATEGORIES)].mean(axis=1).fillna(0), np.nan)
-    for day, found in findings.items():
-        alarms = sum(finding.alarming for finding in found)
-        if alarms and status[day] in ("usual", "partial"):
-            status[day] = "unusual" if status[day] == "usual" else status[day]
-            # An alarm gives a rank even to a date that is not judged as a whole.
-            score[day] = np.nan_to_num(score[day]) + ALARM_BONUS * alarms
-        strongest, *rest = sorted((finding.evidence for finding in found), reverse=True)
-        score[day] += strongest + SUPPORT * sum(evidence - 2 for evidence in rest)
-    similarity = routine.scores["time"] if routine else np.nan
-    days = outliers.assign(status=status, score=score, similarity=similarity, whole=coverage.whole)
-    return days[["status", "score", *CATEGORIES, "similarity", "x", "y", "whole"]]
+@dataclass(frozen=True)
+class Verdicts:
+    evidence: Evidence
+    by_itself: Bools  # by day
+    run: Ints  # by day: the length of the most telling run that ends there and is too odd for chance, or 0
+
+    @classmethod
+    def of(cls, evidence: Evidence, false_flags: float, judged: Bools) -> "Verdicts":
+        lengths = np.array([days for days in RUNS if days > 1])
+        runs = np.array([evidence.chance[days] for days in lengths])
+        run = np.where(judged & (runs.min(axis=0) <= false_flags), lengths[runs.argmin(axis=0)], 0)
+        return cls(evidence, judged & (evidence.chance[1] <= false_flags), run)
+
+    @property
+    def spell_begins(self) -> Bools:
+        """A run of days raises one alarm, when it is first too odd for chance."""
+        return (self.run > 0) & np.append(True, self.run[:-1] == 0)
+
+    @property
+    def score(self) -> Floats:
+        """For ranking days: the surprise of the day as a whole, and of whatever was grave in it."""
+        evidence = self.evidence
+        together = -np.log(np.min(list(evidence.chance.values()), axis=0).clip(1e-300, 1))
+        strongest = evidence.surprise.max(axis=0, initial=0)  # which orders the ordinary days
+        return np.asarray(together + (evidence.surprise * evidence.grave).sum(axis=0) + strongest / 10)
+
+    def reasons(self, day: int, days: int) -> list[int]:
+        """The questions behind a run of `days` that ends on a day: the strongest of each topic, in order."""
+        excess = self.evidence.excess[days][:, day]
+        rows = np.flatnonzero(excess > PART_OF_IT * excess.max(initial=0))
+        return self.one_a_topic(rows[np.argsort(-excess[rows], kind="stable")].tolist())
+
+    def one_a_topic(self, rows: list[int]) -> list[int]:
+        """So that "no meals" is not followed by "no breakfast"."""
+        by_topic: dict[str, int] = {}
+        for row in rows:
+            by_topic.setdefault(self.evidence.questions[row].observed.topic, row)
+        return list(by_topic.values())

@@ -97,14 +97,16 @@ class Routine:
     """ULTech's model of the typical day."""
 
     baseline: tuple[date, date]
-    clusters: pd.DataFrame  # activity, start, minutes, share (of baseline days), room ("" if unknown)
-    points: pd.DataFrame  # the baseline's occurrences: date, activity, start, minutes, noise (bool)
+    # cluster (a number), activity, start, minutes, share (of baseline days), room ("" if unknown)
+    clusters: pd.DataFrame
+    # The baseline's occurrences: date, activity, start, minutes, cluster (-1 for noise), noise (bool)
+    points: pd.DataFrame
     scores: pd.DataFrame  # by date, each in [0, 1]: time (formula 1), duration, order, location
     by_activity: pd.DataFrame  # date, activity, similarity in [0, 1], missing (bool)
     toilet: pd.DataFrame  # from_hour, to_hour, visits (mean a day in the baseline), recent (last 14 days)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     recording: Recording
     settings: Resident
@@ -120,7 +122,7 @@ class Report:
     gaps: tuple[tuple[datetime, datetime], ...]  # stretches with nothing recorded
     changes: tuple[Change, ...]
     # The paper's Table 2, by activity: name, family (a Family or ""), members (tuple of labels),
-    # count (intervals as read), incidence, per_day (mean occurrences on whole days),
+    # count (intervals as read), incidence, per_day (mean occurrences on dates with any record),
     # minutes_per_day, median_minutes, usual_start, length ("long" or "short"), regular_start,
     # regular_times, regular_scene (bools; the last None without rooms),
     # duration, times, start_time (bools: in that category), reason (a sentence)
@@ -133,8 +135,6 @@ class Report:
     weights: pd.DataFrame = field(default_factory=pd.DataFrame)
     k: int = 0  # the number of neighbours really used
     routine: Routine | None = None  # None where the record is too short
-    # Dates with a regular dose that is overdue when the log ends, or whose row could not be read.
-    unconfirmed: frozenset[date] = frozenset()
     hours: DayHours = DayHours()
     # date, activity, start, end: each occurrence that `daily` counts, under the date that counts it. Sleep is
     # dated from `hours.night_opens` and all else from `hours.opens`; one that runs over is cut in two there.
@@ -150,6 +150,13 @@ class Report:
     absences: pd.DataFrame = field(default_factory=pd.DataFrame)
     relabellings: tuple[Change, ...] = ()  # lasting changes that look like a new way of labelling
     _assessment: Assessment | None = None
+
+    def __repr__(self) -> str:
+        dates, unusual = self.days.index, (self.days["status"] == "unusual").sum()
+        return (
+            f"<Report {self.recording.id}: {len(dates)} days, {dates[0]:%Y-%m-%d} to {dates[-1]:%Y-%m-%d}, "
+            f"{len(self.activities)} activities, {unusual} unusual>"
+        )
 
     @property
     def assessment(self) -> Assessment:

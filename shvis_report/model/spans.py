@@ -27,10 +27,15 @@ class Spans:
         return cls(starts[order], ends[order])
 
     @classmethod
-    def union(cls, parts: Iterable["Spans"]) -> "Spans":
-        every = [cls.of([], []), *parts]
+    def pooled(cls, parts: Iterable["Spans"]) -> "Spans":
+        """All of them, overlapping or not."""
+        every = [cls(np.empty(0), np.empty(0)), *parts]
         starts, ends = [part.start for part in every], [part.end for part in every]
-        return cls.of(np.concatenate(starts), np.concatenate(ends)).joined()
+        return cls.of(np.concatenate(starts), np.concatenate(ends))
+
+    @classmethod
+    def union(cls, parts: Iterable["Spans"]) -> "Spans":
+        return cls.pooled(parts).joined()
 
     def __len__(self) -> int:
         return len(self.start)
@@ -41,6 +46,11 @@ class Spans:
     @property
     def minutes(self) -> Floats:
         return self.end - self.start
+
+    @property
+    def starts(self) -> "Spans":
+        """The moment at which each begins."""
+        return Spans(self.start, self.start)
 
     def joined(self, within: float = 0) -> "Spans":
         """One span for each run that overlaps, or pauses for at most `within` minutes."""
@@ -71,15 +81,19 @@ class Spans:
     def minutes_in(self, windows: "Spans") -> Floats:
         return self._minutes_before(windows.end) - self._minutes_before(windows.start)
 
-    def best_in(self, windows: "Spans", merit: Floats) -> Ints:
-        """For each window, the span of most merit that starts in it, or -1."""
-        best = np.full(len(windows), -1)
-        window = np.searchsorted(windows.start, self.start, side="right") - 1
-        inside = np.flatnonzero((window >= 0) & (self.start < windows.end[window]))
-        ranked = inside[np.lexsort((-merit[inside], window[inside]))]
-        found, first = np.unique(window[ranked], return_index=True)
-        best[found] = ranked[first]
-        return best
+    def cut(self, windows: "Spans") -> tuple["Spans", Ints]:
+        """The pieces that lie in the windows, and the window of each. Only the windows must not overlap."""
+        first = np.searchsorted(windows.end, self.start, "right")
+        stop = np.searchsorted(windows.start, np.maximum(self.end, np.nextafter(self.start, np.inf)))
+        pieces = np.maximum(stop - first, 0)
+        span = np.repeat(np.arange(len(self)), pieces)
+        window = np.arange(len(span)) + (first - pieces.cumsum() + pieces)[span]
+        start = np.maximum(self.start[span], windows.start[window])
+        return Spans(start, np.minimum(self.end[span], windows.end[window])), window
+
+    def meets(self, start: float, end: float) -> "Spans":
+        """Those that touch one stretch of time, uncut."""
+        return self[(self.start < end) & ((self.end > start) | (self.start >= start))]
 
     def _minutes_before(self, times: Floats) -> Floats:
         begun = np.searchsorted(self.start, times)
@@ -87,12 +101,7 @@ class Spans:
         return np.asarray(np.append(0, np.cumsum(self.minutes))[begun] - still_to_run)
 
 
-def each_day(days: int, opens: float = 0, closes: float = DAY) -> Spans:
+def each_day(days: int, opens: float | Floats = 0, closes: float | Floats = DAY) -> Spans:
     """The same hours of every date. They may begin the evening before, or end the morning after."""
     midnights = np.arange(days, dtype=float) * DAY
     return Spans(midnights + opens, midnights + closes)
-
-
-def pick(values: Floats, positions: Ints) -> Floats:
-    """The values at these positions, and NaN for -1."""
-    return np.append(values, np.nan)[positions]

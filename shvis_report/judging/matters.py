@@ -1,0 +1,119 @@
+"""What is told once for several days: spells, doses that are often missed, and what has stopped."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from shvis_report.judging.doses import Dose
+from shvis_report.judging.observations import Observed
+from shvis_report.judging.policy import GRAVE
+from shvis_report.judging.sentences import capitalised, in_brief, over_days
+from shvis_report.judging.timeline import Timeline
+from shvis_report.judging.verdicts import Verdicts
+from shvis_report.model.report import Matter
+from shvis_report.model.spans import Bools, Ints, Spans
+from shvis_report.model.wording import date_range, day_month, listed
+
+STOPPED_AFTER = 3  # days running
+LATELY = 28  # the days over which a pattern is counted
+MOST_IN_A_SPELL = 4  # measures that its sentence gives
+
+
+def find_matters(
+    verdicts: Verdicts, observed: list[Observed], doses: list[Dose], judged: Bools, timeline: Timeline
+) -> tuple[Matter, ...]:
+    """Those that stand first, and then the latest."""
+    stops = [*_stopped_doses(doses, timeline), *_stopped_meals(observed, timeline)]
+    standing = {stop.subject for stop in stops if stop.standing}
+    patterns = [one for one in _patterns(doses, timeline) if one.subject not in standing]
+    matters = [*stops, *patterns, *_spells(verdicts, judged, timeline)]
+    return tuple(sorted(matters, key=lambda matter: (matter.standing, matter.last), reverse=True))
+
+
+def days_running(lacking: Bools, present: Bools) -> Ints:
+    """On each day that lacks something, how many have since it was last present. Other days break no run."""
+    so_far = np.cumsum(lacking)
+    return np.asarray((so_far - np.maximum.accumulate(so_far * present)) * lacking)
+
+
+def spell_words(verdicts: Verdicts, days: range, telling: int, timeline: Timeline) -> tuple[str, str]:
+    """A headline and a sentence, by the reasons of the run that ends on the `telling` day."""
+    rows = verdicts.reasons(telling, verdicts.run[telling])[:MOST_IN_A_SPELL]
+    questions = [verdicts.evidence.questions[row] for row in rows]
+    brief = listed([in_brief(question, telling) for question in questions[:2]])
+    told = "; ".join(over_days(question, days, timeline) for question in questions)
+    dates = date_range(timeline.date(days[0]), timeline.date(days[-1]))
+    return capitalised(f"{brief}, {len(days)} days running"), f"{len(days)} days running, {dates}: {told}."
+
+
+def _spells(verdicts: Verdicts, judged: Bools, timeline: Timeline) -> Iterator[Matter]:
+    ends = np.flatnonzero(verdicts.run)
+    spells = Spans.of(ends - verdicts.run[ends] + 1, ends).joined()
+    for first, last in zip(spells.start.astype(int).tolist(), spells.end.astype(int).tolist(), strict=True):
+        telling = int(min(ends[(ends >= first) & (ends <= last)], key=lambda day: -verdicts.score[day]))
+        leading = verdicts.evidence.questions[verdicts.reasons(telling, verdicts.run[telling])[0]]
+        is_a_stop = leading.observed.measure.key in GRAVE and leading.observed.measure.tally.is_lack
+        if not (is_a_stop and last - first + 1 >= STOPPED_AFTER):
+            words = spell_words(verdicts, range(first, last + 1), telling, timeline)
+            standing = not (judged & leading.observed.final)[last + 1 :].any()
+            dates = timeline.date(first), timeline.date(last)
+            yield Matter("spell", f"spell from {dates[0]}", *dates, standing, *words)
+
+
+def _by_name(doses: list[Dose]) -> Iterator[tuple[str, Bools, Bools, dict[int, tuple[float, str]]]]:
+    """Each dose's missed and recorded days and its outcomes, through every schedule that has it."""
+    for name in dict.fromkeys(dose.subject.noun for dose in doses):
+        same = [dose for dose in doses if dose.subject.noun == name]
+        missed = np.any([dose.missed for dose in same], axis=0)
+        recorded = np.any([(dose.state == "recorded") & dose.expected for dose in same], axis=0)
+        recorded |= (same[-1].state == "recorded") & ~missed
+        yield name, missed, recorded, {day: row for dose in same for day, row in dose.outcomes.items()}
+
+
+def _stops(subject: str, lacking: Bools, present: Bools, why: dict[int, str], timeline: Timeline) -> Iterator[Matter]:
+    running = days_running(lacking, present)
+    for third in np.flatnonzero(running == STOPPED_AFTER).tolist():
+        first = int(np.flatnonzero(running[:third] == 1)[-1])
+        resumed = third + int(np.append(present[third:], True).argmax())
+        standing, days = resumed == len(present), np.flatnonzero(lacking[first:resumed]) + first
+        last = timeline.days - 1 if standing else int(days[-1])
+        since, until = timeline.date(first), timeline.date(last)
+        when = f"from {day_month(since)}" + (" on" if standing else f" to {day_month(until)}")
+        said = listed([f"“{words}”" for words in dict.fromkeys(why[day] for day in days if day in why)][-3:])
+        told = f"No {subject} recorded on {len(days)} days running, {when}." + (said and f" The log says {said}.")
+        brief = f"No {subject} recorded {f'for {len(days)} days' if standing else when}"
+        yield Matter("stopped", subject, since, until, standing, brief, told)
+
+
+def _stopped_doses(doses: list[Dose], timeline: Timeline) -> Iterator[Matter]:
+    for name, missed, recorded, outcomes in _by_name(doses):
+        why = {day: timeline.meanings[label].outcome for day, (_, label) in outcomes.items()}
+        yield from _stops(name, missed, recorded, why, timeline)
+
+
+def _stopped_meals(observed: list[Observed], timeline: Timeline) -> Iterator[Matter]:
+    for one in (one for one in observed if one.measure.key == "no_meals"):
+        present, lacking = one.values == 0, one.settled == 1
+        refused = {
+            timeline.day_of(start): timeline.meanings[label].outcome
+            for label, rows in timeline.counted.items()
+            if timeline.meanings[label].undone == "meals"
+            for start in rows.start
+        }
+        # Where meals are only logged now and then, days without any are no stop.
+        share = np.cumsum(present) / np.maximum(np.cumsum(present | lacking), 1)
+        lacking &= np.logical_or.accumulate((share >= 0.8) & (np.cumsum(present) >= 5)) | np.isin(range(timeline.days), list(refused))
+        yield from _stops(one.title.lower(), lacking, present, refused, timeline)
+
+
+def _patterns(doses: list[Dose], timeline: Timeline) -> Iterator[Matter]:
+    """A dose that is missed too often for a miss to be out of character."""
+    for name, missed, recorded, _ in _by_name(doses):
+        days = np.flatnonzero(missed | recorded)[-LATELY:]
+        misses = days[missed[days]]
+        if len(misses) >= max(3, GRAVE["missed_dose"] * len(days)) and days[-1] >= timeline.days - LATELY:
+            tally = f"recorded on {len(days) - len(misses)} of the last {len(days)} days"
+            latest = day_month(timeline.date(misses[-1]))
+            told = capitalised(f"{name} is often not recorded: it was {tally}, and last missed on {latest}.")
+            dates = timeline.date(misses[0]), timeline.date(timeline.days - 1)
+            yield Matter("pattern", name, *dates, True, capitalised(f"{name} is often not recorded"), told)

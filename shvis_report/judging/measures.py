@@ -1,0 +1,92 @@
+"""Everything that is asked about a day. To ask something new, add a line here."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from shvis_report.judging.tallies import ANY, FIRST, LAST, LONGEST, MINUTES, NONE, REPEATED, TIMES, Tally
+
+Side = Literal["more", "less"]
+MORE: tuple[Side, ...] = ("more",)
+LESS: tuple[Side, ...] = ("less",)
+EITHER = MORE + LESS
+# "night" is the one that this person usually keeps, "slept" holds the sleep of that very night, "waking"
+# follows it, and "daytime" is that without the evening. A dose has hours of its "own".
+Hours = Literal["day", "night", "slept", "waking", "daytime", "own"]
+
+
+@dataclass(frozen=True)
+class Measure:
+    key: str
+    role: str  # of the subjects that it is taken of
+    tally: Tally  # what is counted, and how that is distributed
+    hours: Hours
+    sides: tuple[Side, ...]  # the directions that matter
+    words: str  # "Its title | what was seen"
+    sensed: str = ""  # the same, where sensors show less than a label would
+    lasting: float = 0  # the least lasting change in it that is worth telling; 0 for none
+    on_its_days: bool = False  # a day without any is left to another measure
+
+
+# fmt: off
+MEASURES = (
+    Measure("sleep", "asleep", MINUTES, "slept", EITHER, "Sleep | {only}{length} of sleep in the night",
+            "Time in bed | {only}{length} in bed in the night", lasting=40),
+    Measure("bedtime", "in_bed", FIRST, "slept", EITHER, "Bedtime | went to bed at {clock}", lasting=45),
+    Measure("rising", "in_bed", LAST, "slept", EITHER, "Getting-up time | got up at {clock}", lasting=45),
+    Measure("night_up", "breaks", TIMES, "slept", MORE, "Times up at night | a broken night: up {times}",
+            lasting=1),
+    Measure("night_awake", "breaks", MINUTES, "slept", MORE,
+            "Time up at night | a broken night: up for {length} in all"),
+    Measure("day_sleep", "asleep", MINUTES, "daytime", MORE,
+            "Daytime sleep | {length} of sleep in the daytime",
+            "Time in bed by day | {length} in bed in the daytime", lasting=45),
+    Measure("night_toilet", "toilet", TIMES, "night", MORE,
+            "Toilet visits at night | {count} toilet visit{s} at night",
+            "Bathroom visits at night | {count} bathroom visit{s} at night", lasting=0.7),
+    Measure("toilet", "toilet", TIMES, "day", EITHER, "Toilet visits | {only}{count} toilet visit{s}",
+            "Bathroom visits | {only}{count} bathroom visit{s}", lasting=1.5),
+    Measure("toilet_stay", "toilet", LONGEST, "day", MORE, "Longest toilet visit | a toilet visit of {length}",
+            "Longest bathroom visit | a bathroom visit of {length}", on_its_days=True),
+    Measure("washing_stay", "washing", LONGEST, "day", MORE, "Longest wash | {length} of washing at a stretch",
+            on_its_days=True),
+    Measure("no_meals", "meals", NONE, "day", MORE, "Meals or cooking | no meals or cooking recorded",
+            "Kitchen use | no kitchen use recorded", lasting=0.4),
+    Measure("meals", "meals", TIMES, "day", LESS, "Mealtimes | meals or cooking recorded {only}{times}",
+            "Kitchen use | kitchen used {only}{times}", lasting=0.7),
+    Measure("meal_time", "meals", MINUTES, "day", EITHER,
+            "Time on meals or cooking | {only}{length} of meals or cooking",
+            "Time in the kitchen | {only}{length} in the kitchen", on_its_days=True),
+    Measure("night_meals", "meals", MINUTES, "night", MORE,
+            "Meals or cooking at night | {length} of meals or cooking at night",
+            "Time in the kitchen at night | {length} in the kitchen at night"),
+    Measure("appliances", "appliances", TIMES, "day", EITHER,
+            "Use of the fridge or appliances | fridge or appliances used {only}{times}", lasting=3),
+    Measure("out_at_night", "out", ANY, "night", MORE, "Out at night | out of the home at night"),
+    Measure("out", "out", MINUTES, "day", EITHER, "Time out | out of the home for {only}{length}", lasting=45),
+    Measure("outings", "out", TIMES, "day", MORE, "Outings | went out {times}", lasting=1),
+    Measure("no_outing", "out", NONE, "day", MORE, "Going out | no outing recorded", lasting=0.35),
+    Measure("resting", "resting", MINUTES, "waking", MORE,
+            "Time sitting or lying | {length} sitting or lying down", lasting=60),
+    Measure("busy", "busy", MINUTES, "day", LESS,
+            "Time up and about | up and about at home for {only}{length}", lasting=45),
+    Measure("night_busy", "busy", MINUTES, "night", MORE,
+            "Time up and about at night | up and about for {length} at night"),
+    Measure("movement", "movement", TIMES, "day", EITHER,
+            "Movement | {more} movement than usual: {count} sensor activation{s}", lasting=40),
+    Measure("night_movement", "movement", TIMES, "night", MORE,
+            "Movement at night | a restless night: {count} sensor activation{s}", lasting=15),
+    Measure("missed_dose", "dose", NONE, "own", MORE, "{noun} | no {noun} recorded", lasting=0.3),
+    Measure("double_dose", "dose", REPEATED, "own", MORE, "Repeats of {noun} | {noun} recorded more than once"),
+    Measure("dose_time", "dose", FIRST, "own", EITHER, "The time of {noun} | {noun} recorded at {clock}",
+            lasting=60),
+    Measure("no_doses", "medication", NONE, "day", MORE, "Medication | no medication recorded all day"),
+    Measure("no_label", "label", NONE, "day", MORE, "{noun} | no {noun} recorded", lasting=0.5),
+    Measure("label_minutes", "label", MINUTES, "day", EITHER, "Time on {noun} | {only}{length} of {noun}",
+            lasting=30, on_its_days=True),
+    Measure("label_times", "label", TIMES, "day", EITHER, "{noun} | {noun} recorded {only}{times}",
+            lasting=1.5, on_its_days=True),
+    Measure("label_time", "label", FIRST, "day", EITHER,
+            "The time of {noun} | {noun} first recorded at {clock}"),
+    Measure("room", "room", MINUTES, "day", EITHER, "Time in {noun} | {only}{length} in {noun}"),
+)
+# fmt: on

@@ -1,0 +1,48 @@
+"""Each date's night: the one that was slept, and the one that this person usually keeps."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from shvis_report.judging.coverage import Coverage
+from shvis_report.judging.past import recall, usual_range
+from shvis_report.judging.timeline import PAUSE, Timeline
+from shvis_report.model.spans import Bools, Spans, each_day
+from shvis_report.model.time import DAY, HOUR
+
+REACH = 5 * HOUR  # sleep this near to the middle of the night is the night's, however broken
+SETTLING = 30  # and so is sleep that follows or leads into it within this many minutes
+SMALL_HOURS = 2 * HOUR  # either side of the middle: the night of someone whose sleep is not recorded
+ROUNDED_TO = 15
+
+
+@dataclass(frozen=True)
+class Nights:
+    slept: Spans  # by date: hours that hold all of the night's sleep
+    own: Spans  # by date: from a late bedtime to an early rising, as the past days had them
+    breaks: Spans  # time up between a night's bedtime and its rising
+    is_over: Bools
+
+
+def find_nights(timeline: Timeline, coverage: Coverage) -> Nights:
+    middle, days = timeline.hours.opens, timeline.days
+    in_bed = timeline.spans_of(timeline.labels_in("sleep") or timeline.labels_in("nap"))
+    bouts, day = in_bed.joined(SETTLING).cut(timeline.each_sleep)
+    start, end = bouts.start - day * DAY, bouts.end - day * DAY
+    at_night = (start < middle + REACH) & (end > middle - REACH)
+    bedtime, rising = np.full((2, days), np.nan)
+    np.fmin.at(bedtime, day[at_night], start[at_night])
+    np.fmax.at(rising, day[at_night], end[at_night])
+    slept = each_day(days, np.fmin(bedtime, middle - REACH), np.fmax(rising, middle + REACH))
+
+    (_, early), (_, usual_rising), (late, _) = usual_range(recall(np.array([bedtime, rising]), coverage.past))
+    opens = np.ceil(np.minimum(late, middle - HOUR) / ROUNDED_TO) * ROUNDED_TO
+    closes = np.floor(np.clip(early, middle + HOUR, middle + 12 * HOUR) / ROUNDED_TO) * ROUNDED_TO
+    own = each_day(
+        days, np.nan_to_num(opens, nan=middle - SMALL_HOURS), np.nan_to_num(closes, nan=middle + SMALL_HOURS)
+    )
+
+    pauses = timeline.spans_of(timeline.labels_in("sleep", "nap")).joined(PAUSE).pauses()
+    between = each_day(days, np.nan_to_num(bedtime), np.nan_to_num(rising))
+    over = np.fmax(rising + SETTLING, np.nan_to_num(usual_rising, nan=middle + REACH))
+    return Nights(slept, own, pauses.begun_in(between), np.arange(days) * DAY + over <= timeline.heard)
