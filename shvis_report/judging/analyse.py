@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from typing import TypeVar
 
 import numpy as np
@@ -23,6 +23,7 @@ from shvis_report.judging.policy import FALSE_FLAGS
 from shvis_report.judging.subjects import subjects_in
 from shvis_report.judging.timeline import Timeline, lay_out
 from shvis_report.judging.verdicts import Verdicts
+from shvis_report.model.presence import Presence
 from shvis_report.model.recording import Recording
 from shvis_report.model.report import Change, Finding, Report
 from shvis_report.model.settings import Resident
@@ -36,7 +37,10 @@ def analyse(recording: Recording, settings: Resident) -> Report:
     timeline, presence = lay_out(recording, settings), recording.presence
     coverage = find_coverage(recording, timeline, settings)
     nights = find_nights(timeline, coverage)
-    windows, clocks_changed = windows_of(timeline, coverage, nights), find_clock_changes(timeline, settings.timezone)
+    windows, clocks_changed = (
+        windows_of(timeline, coverage, nights),
+        find_clock_changes(timeline, settings.timezone),
+    )
     doses = find_doses(timeline, coverage)
 
     observed = [
@@ -63,11 +67,13 @@ def analyse(recording: Recording, settings: Resident) -> Report:
     return Report(
         recording=recording,
         settings=settings,
-        last_recorded=timeline.time(max(spans.end[-1] for spans in timeline.own.values())),
+        last_recorded=_last_recorded(timeline, presence),
         intervals=intervals,
         days=_days(found, verdicts.score, timeline, coverage),
         findings=_by_date(((day, _grouped(finding, shown_as)) for day, finding in found), timeline),
-        context=_by_date(find_context(timeline, coverage, doses, presence, clocks_changed, settings), timeline),
+        context=_by_date(
+            find_context(timeline, coverage, doses, presence, clocks_changed, settings), timeline
+        ),
         gaps=tuple(zip(map(timeline.time, gaps.start), map(timeline.time, gaps.end), strict=True)),
         changes=tuple(_grouped(change, shown_as) for change in changes),
         relabellings=tuple(_grouped(change, shown_as) for change in relabellings),
@@ -82,12 +88,23 @@ def analyse(recording: Recording, settings: Resident) -> Report:
     )
 
 
+def _last_recorded(timeline: Timeline, presence: Presence | None) -> datetime:
+    """A derived episode may run on with no sign of the person."""
+    seen = presence.last_seen if presence else None
+    ends = [
+        spans.end[-1] for label, spans in timeline.own.items() if not seen or label not in timeline.derived
+    ]
+    return max([*map(timeline.time, ends), *filter(None, [seen])])
+
+
 def _importance(found: tuple[int, Finding]) -> tuple[bool, bool, bool, float]:
     _, finding = found
     return finding.kind != "emergency", not finding.alarming, finding.kind != "missed_dose", -finding.evidence
 
 
-def _days(found: list[tuple[int, Finding]], score: Floats, timeline: Timeline, coverage: Coverage) -> pd.DataFrame:
+def _days(
+    found: list[tuple[int, Finding]], score: Floats, timeline: Timeline, coverage: Coverage
+) -> pd.DataFrame:
     """An alarm makes a whole day unusual, and gives a rank even to one that is not judged as a whole."""
     alarmed = np.zeros(timeline.days, bool)
     for day, finding in found:

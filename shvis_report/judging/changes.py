@@ -69,7 +69,9 @@ def find_changes(
     relabelled = {one.since: newcomers[id(one)] for one in found if newcomers[id(one)]}
     told: list[Shifted] = []
     for one in sorted(found, key=lambda one: (one.is_label, not one.has_stopped)):
-        if not any(_repeats(one, other) or one.observed.subject.key in newcomers[id(other)] for other in told):
+        if not any(
+            _repeats(one, other) or one.observed.subject.key in newcomers[id(other)] for other in told
+        ):
             told.append(one)
     changes, relabellings = [], []
     for one in sorted(told, key=lambda one: (one.is_label, -one.until)):
@@ -77,7 +79,9 @@ def find_changes(
         if labels := one.is_label and one.is_step and next(near, []):
             firsts = [(timeline.noun(key), timeline.time(timeline.own[key].start[0])) for key in labels]
             why = listed([f"{noun} is first recorded on {full_date(first)}" for noun, first in firsts])
-            relabellings.append(_change(one, timeline, f" {capitalised(why)}, so the labelling may have changed."))
+            relabellings.append(
+                _change(one, timeline, f" {capitalised(why)}, so the labelling may have changed.")
+            )
         else:
             changes.append(_change(one, timeline))
     return tuple(changes), tuple(relabellings)
@@ -120,7 +124,9 @@ def _newcomers(one: Shifted, timeline: Timeline) -> list[str]:
 
 def _change(one: Shifted, timeline: Timeline, remark: str = "") -> Change:
     observed, shift, unit = one.observed, one.shift, one.observed.measure.tally.unit
-    fitted = one.before + (one.after - one.before) * progress(np.arange(len(one.days)), shift.begins, shift.ends)
+    fitted = one.before + (one.after - one.before) * progress(
+        np.arange(len(one.days)), shift.begins, shift.ends
+    )
     both = np.array([one.values, fitted])[:, shift.first : shift.stop]
     both += DAY * (unit == "clock" and both.min() < 0)
     both /= HOUR if unit in ("clock", "minutes") else 1
@@ -142,7 +148,10 @@ def _change(one: Shifted, timeline: Timeline, remark: str = "") -> Change:
             (timeline.date(one.days[part][0]), timeline.date(one.days[part][-1]))
             for part in (shift.before, shift.after)
         ),
-        hours=(observed.hours.start[one.since] - one.since * DAY, observed.hours.end[one.since] - one.since * DAY),
+        hours=(
+            observed.hours.start[one.since] - one.since * DAY,
+            observed.hours.end[one.since] - one.since * DAY,
+        ),
         headline=capitalised(brief),
     )
 
@@ -164,7 +173,10 @@ def _level(one: Shifted, timeline: Timeline) -> tuple[str, str]:
     per = "a night" if observed.measure.hours in ("night", "slept") else "a day"
     if observed.measure.tally.unit == "clock":
         levels = f"from {clock(one.before)} to {clock(one.after)}"
-        return f"{observed.title} {has}moved about {size} {'later' if rose else 'earlier'}", f"{when} ({levels}"
+        return (
+            f"{observed.title} {has}moved about {size} {'later' if rose else 'earlier'}",
+            f"{when} ({levels}",
+        )
     if observed.measure.tally.unit == "minutes":
         verb = (("fell", "rose"), ("fallen", "risen"))[one.is_current][rose]
         levels = f"from {duration(one.before)} to {duration(one.after)} {per}"

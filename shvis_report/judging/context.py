@@ -65,7 +65,10 @@ def _unjudged(timeline: Timeline, coverage: Coverage) -> Remarks:
         elif status == "no_data":
             yield day, "Nothing of the resident’s was recorded." if visited[day] else "Nothing was recorded."
         elif status == "learning":
-            yield day, f"Knowing what is usual takes {LEARNING_DAYS} fully recorded days; the log has {so_far}."
+            yield (
+                day,
+                f"Knowing what is usual takes {LEARNING_DAYS} fully recorded days; the log has {so_far}.",
+            )
 
 
 def _missing_parts(timeline: Timeline, coverage: Coverage) -> Remarks:
@@ -81,9 +84,15 @@ def _missing_parts(timeline: Timeline, coverage: Coverage) -> Remarks:
                 yield day, f"{words} {timeline.from_to(start, end, day)}."
     for label, spans in absences.stays.items():
         for day in np.flatnonzero((spans.touching(days) > 0) & ~coverage.whole).tolist():
-            yield day, capitalised(f"{timeline.noun(label)} is taken as time away, as nothing else was recorded.")
+            yield (
+                day,
+                capitalised(f"{timeline.noun(label)} is taken as time away, as nothing else was recorded."),
+            )
     if absences.is_still_out and len(absences.outings):
-        yield last, f"Went out at {timeline.moment(absences.outings.start[-1], last)}; no return is recorded yet."
+        yield (
+            last,
+            f"Went out at {timeline.moment(absences.outings.start[-1], last)}; no return is recorded yet.",
+        )
     elif coverage.status[last] == "partial":
         yield last, f"The resident’s record ends at {timeline.moment(coverage.last, last)}."
 
@@ -98,5 +107,7 @@ def _doses_in_doubt(doses: list[Dose], timeline: Timeline, coverage: Coverage) -
         unreadable = dose.subject.blind.starts_in(dose.hours) > 0
         is_unknown = (dose.state == "unknown") & (coverage.whole | unreadable)
         for day in np.flatnonzero(dose.expected & is_unknown).tolist():
-            why = "a row about it could not be read" if unreadable[day] else "the log does not cover its hours"
+            why = (
+                "a row about it could not be read" if unreadable[day] else "the log does not cover its hours"
+            )
             yield day, f"{noun} cannot be judged: {why}."

@@ -90,7 +90,9 @@ def find_coverage(recording: Recording, timeline: Timeline, settings: Resident) 
     outages = timeline.stretches([*recording.outages, *silences])
     calendar = each_day(timeline.days)
     recorded = (known.touching(calendar) > 0) & (outages.minutes_in(calendar) < DAY)
-    entries = Spans.pooled(spans for label, spans in timeline.own.items() if timeline.family(label) != "sleep")
+    entries = Spans.pooled(
+        spans for label, spans in timeline.own.items() if timeline.family(label) != "sleep"
+    )
     pace = Pace.of(entries.starts, timeline, recorded)
 
     pauses = Spans(known.end, np.append(known.start[1:], timeline.heard))
@@ -131,7 +133,20 @@ def find_coverage(recording: Recording, timeline: Timeline, settings: Resident) 
     otherwise = "usual" if learnt_from.sum() >= LEARNING_DAYS else "learning"
     status = np.select(list(unjudged.values()), list(unjudged), otherwise).astype(object)
     return Coverage(
-        first, last, absences, outings, gaps, long_gaps, outages, unseen, dark, pace, status, whole, explained, learnt_from
+        first,
+        last,
+        absences,
+        outings,
+        gaps,
+        long_gaps,
+        outages,
+        unseen,
+        dark,
+        pace,
+        status,
+        whole,
+        explained,
+        learnt_from,
     )
 
 

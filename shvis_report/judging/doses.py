@@ -52,7 +52,9 @@ class Dose:
 def find_doses(timeline: Timeline, coverage: Coverage) -> list[Dose]:
     """A dose is listed once for each schedule that it belongs to, and is expected only while that holds."""
     taken = {label: timeline.counted[label].joined(ONE_DOSE) for label in timeline.labels_in("medication")}
-    undone = {key: rows for key, rows in timeline.counted.items() if timeline.meanings[key].undone == "medication"}
+    undone = {
+        key: rows for key, rows in timeline.counted.items() if timeline.meanings[key].undone == "medication"
+    }
     if not taken | undone:
         return []
     doses = []
@@ -97,7 +99,7 @@ def _schedules(
 
 
 def _hours_of(rounds: tuple[Round, ...], taken: dict[str, Spans], days: int) -> list[Spans]:
-    """Where one has nothing and its neighbour a dose to spare, it was late or early, and its hours stretch."""
+    """Where one has nothing and its neighbour a dose to spare, it was late or early: its hours stretch."""
     edges = np.add.outer([rounds[0].opens, *(one.closes for one in rounds)], each_day(days).start)
     hours = [Spans(edges[at], edges[at + 1]) for at in range(len(rounds))]  # these follow any change to edges
     doses = Spans.union(taken.values()).joined(ONE_DOSE)
@@ -182,6 +184,6 @@ def _is_expected(offered: Bools, seen: Bools, coverage: Coverage) -> Bools:
     daily = latest(is_regular(recalled[:, -FORTNIGHT:], LEARNING_DAYS // 2))
     on_weekday = np.where((day[:, None] - coverage.past) % 7 == 0, recalled, np.nan)
     last_taken = latest(offered)
-    is_daily = np.isfinite(daily) & (np.maximum(last_taken, daily) - daily <= REMEMBERED_DAYS)
+    is_daily = np.isfinite(daily) & (last_taken <= daily + REMEMBERED_DAYS)
     is_explained = np.append(-np.inf, latest(coverage.explained & (day > last_taken + 1))[:-1]) > last_taken
     return np.asarray((is_daily | is_regular(on_weekday, FEWEST_WEEKS)) & ~is_explained)

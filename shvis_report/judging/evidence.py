@@ -93,7 +93,9 @@ def _toward(question: Question) -> Floats:
 def _over_run(z: Floats, surprise: Floats, is_happening: Bools, days: int) -> Floats:
     """Chances of a happening multiply. Amounts are averaged, so that no one day can carry the rest."""
     each = np.where(is_happening, np.minimum(surprise, -np.log(MUCH)), np.minimum(z, FAR_OFF))
-    padded = np.pad(np.where(z >= A_LITTLE_OFF, each, np.nan), ((0, 0), (days - 1, 0)), constant_values=np.nan)
+    padded = np.pad(
+        np.where(z >= A_LITTLE_OFF, each, np.nan), ((0, 0), (days - 1, 0)), constant_values=np.nan
+    )
     total = sum(padded[:, lag : lag + z.shape[1]] for lag in range(days)) / (1 + (days - 1) * LIKE_YESTERDAY)
     average = total * np.sqrt((1 + (days - 1) * LIKE_YESTERDAY) / days)
     return np.nan_to_num(np.where(is_happening, total, surprise_at(average)))

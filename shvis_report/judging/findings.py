@@ -57,7 +57,11 @@ def missed_doses(
     evidence = verdicts.evidence
     keys = [question.observed.measure.key for question in evidence.questions]
     none_all_day = evidence.grave[np.array(keys, str) == "no_doses"].any(axis=0)
-    rows = {id(evidence.questions[row].observed.subject): row for row, key in enumerate(keys) if key == "missed_dose"}
+    rows = {
+        id(evidence.questions[row].observed.subject): row
+        for row, key in enumerate(keys)
+        if key == "missed_dose"
+    }
     for dose in doses:
         row = rows[id(dose.subject)]
         question, noun = evidence.questions[row], capitalised(dose.subject.noun)
@@ -73,7 +77,9 @@ def missed_doses(
                 told = f"{said}, recorded at {timeline.moment(at, day)}."
                 found = replace(found, headline=said, at=timeline.time(at), activities=(label,))
             elif len(out := coverage.outings.meets(dose.due[day] - 1, dose.due[day])):
-                told += f" Out of the home at {clock(dose.due[day])}, since {timeline.moment(out.start[0], day)}."
+                told += (
+                    f" Out of the home at {clock(dose.due[day])}, since {timeline.moment(out.start[0], day)}."
+                )
             yield day, replace(found, kind="missed_dose", sentence=told)
 
 
@@ -86,7 +92,9 @@ def _finding(
     opens, closes = observed.hours.start[day], observed.hours.end[day]
     facts: dict[str, float | str] = {"measure": measure.key, "value": float(observed.values[day])}
     if measure.tally.unit == "happened":
-        kind = "absent" if measure.tally.is_lack else "out_at_night" if measure.key == "out_at_night" else "more"
+        kind = (
+            "absent" if measure.tally.is_lack else "out_at_night" if measure.key == "out_at_night" else "more"
+        )
         facts |= {"days": float(usual.low[day]), "out_of": float(usual.high[day])}
     else:
         is_clock = measure.tally.unit == "clock"
@@ -105,5 +113,7 @@ def _finding(
         window=(timeline.time(opens), timeline.time(closes)),
         compared=tuple(timeline.times(past * 1440.0).astype("datetime64[D]").tolist()),
         headline=capitalised(headline(question, day)),
-        at=timeline.time(seen.start[-1] if len(seen) and question.side == "more" else min(closes, timeline.heard)),
+        at=timeline.time(
+            seen.start[-1] if len(seen) and question.side == "more" else min(closes, timeline.heard)
+        ),
     )

@@ -71,7 +71,9 @@ def activities_table(
 
 
 def occurrences_table(activities: dict[str, Activity], timeline: Timeline) -> pd.DataFrame:
-    parts = [(one.day * float(DAY), one.occurrences.start, one.occurrences.end) for one in activities.values()]
+    parts = [
+        (one.day * float(DAY), one.occurrences.start, one.occurrences.end) for one in activities.values()
+    ]
     date, start, end = np.concatenate(parts, axis=1)
     keys = np.repeat(np.array(list(activities), object), [len(one.day) for one in activities.values()])
     order = np.argsort(start, kind="stable")
@@ -90,7 +92,11 @@ def daily_table(
         spans, day = one.occurrences[one.day < days], one.day[one.day < days]
         count[row], minutes[row] = np.bincount(day, None, days), np.bincount(day, spans.minutes, days)
         np.fmin.at(start[row], day, spans.start - day * DAY)
-        closed[row] = windows["slept"].final & windows["daytime"].final if one.family == "sleep" else windows["day"].final
+        closed[row] = (
+            windows["slept"].final & windows["daytime"].final
+            if one.family == "sleep"
+            else windows["day"].final
+        )
         closed[row] &= timeline.doubts(one.members).starts_in(timeline.each_day) == 0
 
     def usual(values: Floats) -> Floats:
@@ -127,7 +133,9 @@ def series_of(
         unit = one.measure.tally.unit
         if unit != "happened" and not np.isnan(one.settled).all():
             days = {"value": one.settled, "low": its.low, "middle": its.middle, "high": its.high}
-            series[one.measure.key] = Series(one.title, unit, one.subject.estimated, pd.DataFrame(days, timeline.dates))
+            series[one.measure.key] = Series(
+                one.title, unit, one.subject.estimated, pd.DataFrame(days, timeline.dates)
+            )
     if rounds := [dose for dose in doses if not dose.is_medicine]:
         due = np.sum([dose.expected for dose in rounds], axis=0) * 1.0
         taken = np.sum([dose.expected & (dose.state == "recorded") for dose in rounds], axis=0)
@@ -146,16 +154,22 @@ def doses_table(doses: list[Dose], timeline: Timeline, coverage: Coverage) -> pd
             capitalised(dose.subject.noun),
             timeline.time(dose.due[day]),
             str(dose.state[day]),
-            timeline.meanings[dose.outcomes[day][1]].outcome if dose.missed[day] and day in dose.outcomes else "",
+            timeline.meanings[dose.outcomes[day][1]].outcome
+            if dose.missed[day] and day in dose.outcomes
+            else "",
         )
         for dose in doses
         for day in np.flatnonzero(dose.expected & (coverage.status != "excluded")).tolist()
     ]
-    table = pd.DataFrame(sorted(rows, key=lambda row: row[3]), columns=["date", "dose", "name", "due", "state", "outcome"])
+    table = pd.DataFrame(
+        sorted(rows, key=lambda row: row[3]), columns=["date", "dose", "name", "due", "state", "outcome"]
+    )
     return table.astype({"date": "datetime64[us]", "due": "datetime64[us]"})
 
 
 def absences_table(absences: Absences, timeline: Timeline) -> pd.DataFrame:
     away = absences.all
     ongoing = (np.arange(len(away)) == len(away) - 1) & absences.is_still_out
-    return pd.DataFrame({"start": timeline.times(away.start), "end": timeline.times(away.end), "ongoing": ongoing})
+    return pd.DataFrame(
+        {"start": timeline.times(away.start), "end": timeline.times(away.end), "ongoing": ongoing}
+    )

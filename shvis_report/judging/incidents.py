@@ -14,11 +14,12 @@ from shvis_report.judging.timeline import Timeline
 from shvis_report.model.presence import Presence
 from shvis_report.model.report import Finding
 from shvis_report.model.spans import Spans
-from shvis_report.model.time import DAY, HOUR
+from shvis_report.model.time import DAY
 from shvis_report.model.wording import duration, listed
 
 # These have no probability. For ranking, each is given the surprise of something that matters as much.
 EMERGENCY, ALARM, NOTE = 50.0, 5.0, 2.0
+ONE_INCIDENT = 10  # minutes within which rows of one label tell of the same thing
 
 
 def find_incidents(
@@ -37,18 +38,18 @@ def _rows_of(label: str, timeline: Timeline) -> Spans:
 
 
 def _by_day(starts: Spans, timeline: Timeline) -> Iterator[tuple[int, float, str]]:
-    """Each day, its first start, and all of its starts in words."""
-    inside = starts.meets(-DAY, (timeline.days + 1) * DAY).joined(HOUR).start.tolist()
+    """Each day, its last start, and all of its starts in words."""
+    inside = starts.meets(-DAY, (timeline.days + 1) * DAY).start.tolist()
     for day, group in groupby(inside, key=timeline.day_of):
-        times = list(group)
-        yield day, times[0], listed([timeline.moment(time, day) for time in times])
+        times = Spans.of(*[list(group)] * 2).joined(ONE_INCIDENT)
+        yield day, times.end[-1], listed([timeline.moment(time, day) for time in times.start])
 
 
 def _emergencies(timeline: Timeline) -> Found:
     for label in (label for label in timeline.meanings if timeline.family(label) == "emergency"):
         said = capitalised(f"{timeline.names[label]} recorded")
-        for day, first, when in _by_day(_rows_of(label, timeline).starts, timeline):
-            told, at = f"“{timeline.names[label]}” recorded at {when}.", timeline.time(first)
+        for day, last, when in _by_day(_rows_of(label, timeline).starts, timeline):
+            told, at = f"“{timeline.names[label]}” recorded at {when}.", timeline.time(last)
             yield day, Finding("emergency", label, told, EMERGENCY, True, (label,), headline=said, at=at)
 
 
@@ -59,9 +60,9 @@ def _not_done(timeline: Timeline, doses: list[Dose]) -> Found:
         if meaning.outcome:
             about = timeline.names.get(meaning.instead_of)
             said = f"{about}: {meaning.outcome}" if about else timeline.names[label]
-            for day, first, when in _by_day(_rows_of(label, timeline).starts, timeline):
+            for day, last, when in _by_day(_rows_of(label, timeline).starts, timeline):
                 if (day, label) not in told:
-                    words, at = capitalised(f"{said}, recorded at {when}."), timeline.time(first)
+                    words, at = capitalised(f"{said}, recorded at {when}."), timeline.time(last)
                     yield day, Finding("not_done", label, words, NOTE, False, (label,), headline=said, at=at)
 
 
@@ -80,7 +81,7 @@ def _new_labels(timeline: Timeline, coverage: Coverage) -> Found:
 
 
 def _silences(timeline: Timeline, coverage: Coverage, presence: Presence | None) -> Found:
-    """Each long gap that has ended. One that the system's own silence explains says nothing of the person."""
+    """Each long gap in the labels that has ended, unless the system is known to have been down."""
     gaps, days = (each[coverage.long_gaps >= 0] for each in (coverage.gaps, coverage.long_gaps))
     # A row that could not be read may be all that is missing. A minute's margin takes in its marks.
     unreadable = timeline.doubts(timeline.doubtful).starts_in(Spans(gaps.start - 1, gaps.end + 1)) > 0
@@ -88,7 +89,9 @@ def _silences(timeline: Timeline, coverage: Coverage, presence: Presence | None)
     is_outage = coverage.outages.minutes_in(gaps) > gaps.minutes / 2
     felt = timeline.minutes(presence.moves["time"] if presence else [])
     moved = Spans(felt, felt).starts_in(Spans(gaps.start + 10, gaps.end - 10)) > 0
-    for at in np.flatnonzero((gaps.end <= coverage.last) & ~is_outage):
+    logged = Spans.pooled(spans for label, spans in timeline.own.items() if label not in timeline.derived)
+    ends_a_gap_in_labels = np.isin(gaps.end, logged.start)
+    for at in np.flatnonzero(ends_a_gap_in_labels & ~is_outage):
         start, end, day = gaps.start[at], gaps.end[at], int(days[at])
         length = duration(end - start) if end - start < 2 * DAY else f"{(end - start) // DAY:.0f} days"
         said = f"Nothing {'of the resident’s ' if visited[at] else ''}recorded for {length}"
@@ -98,16 +101,23 @@ def _silences(timeline: Timeline, coverage: Coverage, presence: Presence | None)
         elif moved[at]:
             told += ", although sensors were triggered"
         window, alarming = (timeline.time(start), timeline.time(end)), not (unreadable[at] or moved[at])
-        yield day, Finding("silence", "record", f"{told}.", ALARM, alarming, window=window, headline=said, at=window[0])
+        yield (
+            day,
+            Finding(
+                "silence", "record", f"{told}.", ALARM, alarming, window=window, headline=said, at=window[0]
+            ),
+        )
 
 
 def _stillness(timeline: Timeline, presence: Presence) -> Found:
     """Passing the limit was urgent at the time. Afterwards, it makes the day unusual if it doubled it."""
     for pause in presence.stillness:
-        start, noticed, end = timeline.minutes([pause.start, pause.noticed, pause.end or timeline.time(timeline.heard)])
+        start, noticed, end = timeline.minutes(
+            [pause.start, pause.noticed, pause.end or timeline.time(timeline.heard)]
+        )
         day = timeline.day_of(noticed)
         closes = timeline.each_day.end[day]
-        if pause.end is None and closes > timeline.heard:
+        if not pause.confirmed or (pause.end is None and closes > timeline.heard):
             continue
         length = duration(end - start) + ("" if pause.end else " so far")
         said = {
@@ -120,4 +130,16 @@ def _stillness(timeline: Timeline, presence: Presence) -> Found:
         alarming = bool(min(end, closes) - start >= 2 * (noticed - start))
         told, window = f"{said}{when}{where} (estimated from sensors).", (pause.start, timeline.time(end))
         strength = ALARM if alarming else NOTE
-        yield day, Finding("stillness", pause.kind, told, strength, alarming, window=window, headline=said, at=pause.noticed)
+        yield (
+            day,
+            Finding(
+                "stillness",
+                pause.kind,
+                told,
+                strength,
+                alarming,
+                window=window,
+                headline=said,
+                at=pause.noticed,
+            ),
+        )

@@ -15,7 +15,7 @@ from shvis_report.model.spans import Bools, Ints, Spans
 from shvis_report.model.wording import date_range, day_month, listed
 
 STOPPED_AFTER = 3  # days running
-LATELY = 28  # the days over which a pattern is counted
+LATELY, FEWEST_MISSES = 28, 3  # the days over which a pattern is counted, and the misses that make one
 MOST_IN_A_SPELL = 4  # measures that its sentence gives
 
 
@@ -56,8 +56,11 @@ def _spells(verdicts: Verdicts, judged: Bools, timeline: Timeline) -> Iterator[M
         if not (is_a_stop and last - first + 1 >= STOPPED_AFTER):
             words = spell_words(verdicts, range(first, last + 1), telling, timeline)
             standing = not (judged & leading.observed.final)[last + 1 :].any()
-            dates = timeline.date(first), timeline.date(last)
-            yield Matter("spell", f"spell from {dates[0]}", *dates, standing, *words)
+            dates, noticed = (
+                (timeline.date(first), timeline.date(last)),
+                timeline.date(ends[ends >= first][0]),
+            )
+            yield Matter("spell", f"spell from {dates[0]}", *dates, standing, *words, noticed)
 
 
 def _by_name(doses: list[Dose]) -> Iterator[tuple[str, Bools, Bools, dict[int, tuple[float, str]]]]:
@@ -70,7 +73,9 @@ def _by_name(doses: list[Dose]) -> Iterator[tuple[str, Bools, Bools, dict[int, t
         yield name, missed, recorded, {day: row for dose in same for day, row in dose.outcomes.items()}
 
 
-def _stops(subject: str, lacking: Bools, present: Bools, why: dict[int, str], timeline: Timeline) -> Iterator[Matter]:
+def _stops(
+    subject: str, lacking: Bools, present: Bools, why: dict[int, str], timeline: Timeline
+) -> Iterator[Matter]:
     running = days_running(lacking, present)
     for third in np.flatnonzero(running == STOPPED_AFTER).tolist():
         first = int(np.flatnonzero(running[:third] == 1)[-1])
@@ -80,9 +85,11 @@ def _stops(subject: str, lacking: Bools, present: Bools, why: dict[int, str], ti
         since, until = timeline.date(first), timeline.date(last)
         when = f"from {day_month(since)}" + (" on" if standing else f" to {day_month(until)}")
         said = listed([f"“{words}”" for words in dict.fromkeys(why[day] for day in days if day in why)][-3:])
-        told = f"No {subject} recorded on {len(days)} days running, {when}." + (said and f" The log says {said}.")
+        told = f"No {subject} recorded on {len(days)} days running, {when}." + (
+            said and f" The log says {said}."
+        )
         brief = f"No {subject} recorded {f'for {len(days)} days' if standing else when}"
-        yield Matter("stopped", subject, since, until, standing, brief, told)
+        yield Matter("stopped", subject, since, until, standing, brief, told, timeline.date(third))
 
 
 def _stopped_doses(doses: list[Dose], timeline: Timeline) -> Iterator[Matter]:
@@ -102,7 +109,9 @@ def _stopped_meals(observed: list[Observed], timeline: Timeline) -> Iterator[Mat
         }
         # Where meals are only logged now and then, days without any are no stop.
         share = np.cumsum(present) / np.maximum(np.cumsum(present | lacking), 1)
-        lacking &= np.logical_or.accumulate((share >= 0.8) & (np.cumsum(present) >= 5)) | np.isin(range(timeline.days), list(refused))
+        lacking &= np.logical_or.accumulate((share >= 0.8) & (np.cumsum(present) >= 5)) | np.isin(
+            range(timeline.days), list(refused)
+        )
         yield from _stops(one.title.lower(), lacking, present, refused, timeline)
 
 
@@ -111,9 +120,13 @@ def _patterns(doses: list[Dose], timeline: Timeline) -> Iterator[Matter]:
     for name, missed, recorded, _ in _by_name(doses):
         days = np.flatnonzero(missed | recorded)[-LATELY:]
         misses = days[missed[days]]
-        if len(misses) >= max(3, GRAVE["missed_dose"] * len(days)) and days[-1] >= timeline.days - LATELY:
+        if (
+            len(misses) >= max(FEWEST_MISSES, GRAVE["missed_dose"] * len(days))
+            and days[-1] >= timeline.days - LATELY
+        ):
             tally = f"recorded on {len(days) - len(misses)} of the last {len(days)} days"
             latest = day_month(timeline.date(misses[-1]))
             told = capitalised(f"{name} is often not recorded: it was {tally}, and last missed on {latest}.")
             dates = timeline.date(misses[0]), timeline.date(timeline.days - 1)
-            yield Matter("pattern", name, *dates, True, capitalised(f"{name} is often not recorded"), told)
+            brief = capitalised(f"{name} is often not recorded")
+            yield Matter("pattern", name, *dates, True, brief, told, timeline.date(misses[FEWEST_MISSES - 1]))

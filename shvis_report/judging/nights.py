@@ -35,7 +35,7 @@ def find_nights(timeline: Timeline, coverage: Coverage) -> Nights:
     np.fmax.at(rising, day[at_night], end[at_night])
     slept = each_day(days, np.fmin(bedtime, middle - REACH), np.fmax(rising, middle + REACH))
 
-    (_, early), (_, usual_rising), (late, _) = usual_range(recall(np.array([bedtime, rising]), coverage.past))
+    (_, early), _, (late, _) = usual_range(recall(np.array([bedtime, rising]), coverage.past))
     opens = np.ceil(np.minimum(late, middle - HOUR) / ROUNDED_TO) * ROUNDED_TO
     closes = np.floor(np.clip(early, middle + HOUR, middle + 12 * HOUR) / ROUNDED_TO) * ROUNDED_TO
     own = each_day(
@@ -44,5 +44,6 @@ def find_nights(timeline: Timeline, coverage: Coverage) -> Nights:
 
     pauses = timeline.spans_of(timeline.labels_in("sleep", "nap")).joined(PAUSE).pauses()
     between = each_day(days, np.nan_to_num(bedtime), np.nan_to_num(rising))
-    over = np.fmax(rising + SETTLING, np.nan_to_num(usual_rising, nan=middle + REACH))
+    over = np.fmax(rising + SETTLING, np.nan_to_num(early, nan=middle + SMALL_HOURS))
+    over[np.isnan(rising)] = middle + REACH
     return Nights(slept, own, pauses.begun_in(between), np.arange(days) * DAY + over <= timeline.heard)

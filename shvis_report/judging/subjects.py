@@ -1,18 +1,17 @@
 """What can be measured in a home: families of labels, single labels, and what the sensors felt."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from shvis_report.judging.coverage import Coverage
 from shvis_report.judging.nights import Nights
-from shvis_report.judging.timeline import PAUSE, Timeline
-from shvis_report.model.presence import Presence
+from shvis_report.judging.timeline import Timeline
+from shvis_report.model.presence import MOVEMENT, Presence
 from shvis_report.model.settings import Family
 from shvis_report.model.spans import Spans
-from shvis_report.model.vocabulary.sensors import Kind
 from shvis_report.model.vocabulary.words import words_of
+from shvis_report.model.wording import label_key
 
 ONE_MEALTIME = 30  # minutes between cooking and eating
 DOORS: tuple[Family, ...] = ("leave", "enter", "out")
@@ -48,7 +47,8 @@ def subjects_in(
 
     of = timeline.labels_in
     meals = subject("meals", "meals", of("meals"))
-    logged = [label for label in timeline.own if label not in timeline.derived]
+    logged = [label for label in timeline.counted if label not in timeline.derived]
+    rooms = {label_key(room) for room in presence.moves["room"].cat.categories} if presence else set()
     busy = [label for label in logged if timeline.family(label) not in (*STILL, *DOORS)]
     subjects = [
         subject("asleep", "sleep", of("sleep", "nap") if of("sleep") else ()),
@@ -67,10 +67,15 @@ def subjects_in(
         if not is_pooled and not timeline.meanings[label].outcome:
             labels = (label, *_variants(label, timeline))
             topic = label if family in (None, "washing") else "rest" if family in STILL else str(family)
-            role = "room" if label in timeline.derived else "label"
+            role = "label" if label in logged else "room" if label in rooms else "appliance"
             alone = subject(role, topic, labels)
             subjects.append(replace(alone, key=label, noun=timeline.noun(label)))
-    return [one for one in subjects if one.labels] + list(_felt(timeline, presence, blind))
+    subjects = [one for one in subjects if one.labels]
+    if presence is not None and len(presence.moves):
+        at = timeline.minutes(presence.moves["time"])
+        moves, unfelt = Spans(at, at), blind.get(MOVEMENT, Spans.pooled([]))
+        subjects.append(Subject("movement", "movement", "movement", (), moves, moves, unfelt, estimated=True))
+    return subjects
 
 
 def _variants(label: str, timeline: Timeline) -> list[str]:
@@ -78,22 +83,6 @@ def _variants(label: str, timeline: Timeline) -> list[str]:
     family, words = timeline.family(label), set(words_of(label).split())
     kin = timeline.labels_in(family) if family else ()
     return [other for other in kin if words < set(words_of(other).split())]
-
-
-def _felt(timeline: Timeline, presence: Presence | None, blind: dict[str, Spans]) -> Iterator[Subject]:
-    if presence is None or presence.moves.empty:
-        return
-    moves, none = presence.moves, Spans.pooled([])
-    at = timeline.minutes(moves["time"])
-    every, unfelt = Spans(at, at), blind.get("movement", none)
-    yield Subject("movement", "movement", "movement", (), every, every, unfelt, estimated=True)
-    used = every[moves["kind"].isin([Kind.FRIDGE, Kind.APPLIANCE]).to_numpy()].joined(PAUSE)
-    if len(used):
-        appliances = set(moves["sensor"][moves["kind"].isin([Kind.FRIDGE, Kind.APPLIANCE])].unique())
-        faults = [fault for fault in presence.faults if fault.sensor in appliances]
-        end = timeline.time(timeline.now)
-        broken = timeline.stretches([(fault.since, fault.until or end) for fault in faults])
-        yield Subject("appliances", "appliances", "meals", (), used, used, broken, estimated=True)
 
 
 def _blind_spans(timeline: Timeline, presence: Presence | None) -> dict[str, Spans]:

@@ -96,6 +96,8 @@ class Timeline:
     def noun(self, label: str) -> str:
         """The label as it reads within a sentence."""
         name = self.names[label]
+        if label in self.derived:
+            return f"the {name.lower()}"
         is_as_logged = name.lower().replace(" ", "_") == label
         return NOUNS[label] if is_as_logged and label in NOUNS else f"“{name}”"
 
@@ -144,7 +146,11 @@ def lay_out(recording: Recording, settings: Resident) -> Timeline:
     derived = rows["source"].to_numpy() == "derived"
     # If something else was logged meanwhile, the end mark may simply be lost, and the length is unknown.
     unended = ongoing & ~derived & (start < start[~guest & ~derived].max(initial=0))
+    now, heard = _minutes_since(origin, [recording.as_of, recording.heard_until or origin])
     end = np.where(unended, start, end)
+    # An estimate runs on to the present, but shows nothing past the last that was heard.
+    heard = max(heard, start.max(), end[~(derived & ongoing)].max(initial=0))
+    end = np.minimum(end, heard)
     codes, found = pd.factorize(rows["activity"], sort=True)
     labels = found.tolist()
 
@@ -158,8 +164,6 @@ def lay_out(recording: Recording, settings: Resident) -> Timeline:
         doubtful[str(label)] = Spans.union([Spans(marks, marks), doubtful.get(str(label), Spans.pooled([]))])
     own = by_label(~guest)
     meanings = meanings_of([*labels, *doubtful], settings, recording.meanings)
-    now, heard = _minutes_since(origin, [recording.as_of, recording.heard_until or origin])
-    heard = max(heard, end.max())
     # What ends on the stroke of midnight does not touch the next date.
     last = max(now, heard) if now - heard <= ENDED_AFTER else max(start.max(), end.max() - 1e-6)
     asleep = [label for label in own if meanings[label].family == "sleep"]

@@ -68,6 +68,7 @@ class Matter:
     standing: bool
     headline: str  # short, with no full stop
     sentence: str
+    noticed: date  # the first date on which the record showed it
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,16 @@ class Spans:
     def minutes_in(self, windows: "Spans") -> Floats:
         return self._minutes_before(windows.end) - self._minutes_before(windows.start)
 
+    def best_in(self, windows: "Spans", merit: Floats) -> Ints:
+        """For each window, the span of most merit that starts in it, or -1."""
+        best = np.full(len(windows), -1)
+        window = np.searchsorted(windows.start, self.start, side="right") - 1
+        inside = np.flatnonzero((window >= 0) & (self.start < windows.end[window]))
+        ranked = inside[np.lexsort((-merit[inside], window[inside]))]
+        found, first = np.unique(window[ranked], return_index=True)
+        best[found] = ranked[first]
+        return best
+
     def cut(self, windows: "Spans") -> tuple["Spans", Ints]:
         """The pieces that lie in the windows, and the window of each. Only the windows must not overlap."""
         first = np.searchsorted(windows.end, self.start, "right")
@@ -105,3 +115,8 @@ def each_day(days: int, opens: float | Floats = 0, closes: float | Floats = DAY)
     """The same hours of every date. They may begin the evening before, or end the morning after."""
     midnights = np.arange(days, dtype=float) * DAY
     return Spans(midnights + opens, midnights + closes)
+
+
+def pick(values: Floats, positions: Ints) -> Floats:
+    """The values at these positions, and NaN for -1."""
+    return np.append(values, np.nan)[positions]
