@@ -1,55 +1,17 @@
-/* Clicks, drags and form controls change the selection; the controls then show it. */
-/* global one, all, element, isoDate, dayNumber, ganttRows, wholeDaysInRange, linkTo */
-/* global writeSelection, togglePick, toggleActivity, chooseRange, rangeWithin */
-/* exported wireView, wireDragging, wireControls, showControls */
+/* Buttons and fields change the selection, and then show it. */
+/* global one, all, element, isoDate, dayNumber, ganttRows, averageDay, linkTo, saveFigure */
+/* global writeSelection, togglePick, toggleActivities, chooseRange */
+/* exported wireControls, showControls */
 
-const DRAG_PIXELS = 5;
-
-function wireView({ name, view, page }) {
-  view.addEventListener("click", (_event, item) => {
-    const datum = item?.datum;
-    if (!datum) return;
-    if (name === "map" || name === "gantt") togglePick(page, datum.day);
-    else if (name === "timeline" || name.startsWith("tree")) toggleActivity(page, datum.a);
-  });
-}
-
-/** On a score chart a click picks the date under it, however short its bar, and a drag chooses a range. */
-function wireDragging(figure) {
-  const { plot, page } = figure;
-  const dayAt = (clientX) => {
-    const x = clientX - plot.firstElementChild.getBoundingClientRect().left - figure.spec.padding.left;
-    return Math.round(figure.view.scale("x").invert(x));
-  };
-  let from = null;
-  const finish = () => {
-    from = page.dragged = null;
-    page.refresh("grading");
-  };
-  plot.onpointerdown = (event) => {
-    if (figure.view && event.button === 0) from = event.clientX;
-  };
-  plot.onpointermove = (event) => {
-    if (from === null || (!page.dragged && Math.abs(event.clientX - from) < DRAG_PIXELS)) return;
-    plot.setPointerCapture(event.pointerId);
-    page.dragged = rangeWithin(page, [from, event.clientX].map(dayAt));
-    page.refresh("grading");
-  };
-  plot.onpointerup = (event) => {
-    if (page.dragged) chooseRange(page, page.dragged);
-    else if (from !== null) togglePick(page, dayAt(event.clientX));
-    finish();
-  };
-  plot.onpointercancel = plot.onpointerleave = () => from !== null && finish();
-}
+const positionsOf = (chip) => chip.dataset.activities.split(",").map(Number);
 
 function wireControls(page) {
   const on = (selector, type, handle) => {
     for (const node of all(selector)) node.addEventListener(type, (event) => handle(node, event));
   };
-  on("[data-activity]", "click", (chip) => toggleActivity(page, Number(chip.dataset.activity)));
-  on("[data-all-activities], [data-clear-activities]", "click", () => writeSelection(page, { only: [] }));
-  on("[data-clear-range]", "click", () => chooseRange(page, null));
+  const figureOf = (button) => page.figures.find(({ node }) => node.contains(button));
+  on("[data-activities]", "click", (chip) => toggleActivities(page, positionsOf(chip)));
+  on("[data-all-activities]", "click", () => writeSelection(page, { only: [] }));
   on("[data-choice] input", "change", ({ name, value }) =>
     writeSelection(page, name === "sort" ? { sort: value, showing: null } : { [name]: value }),
   );
@@ -61,13 +23,40 @@ function wireControls(page) {
     const day = dayNumber(form.elements.date.value);
     if (!page.selection.picks.includes(day)) togglePick(page, day);
   });
-  on("[data-range]", "change", () => {
-    const [from, to] = all("[data-range]");
-    // A year that is still being typed is outside the record, and must not count yet.
-    if (!from.validity.valid || !to.validity.valid) return;
-    chooseRange(page, from.value || to.value ? [from.value || from.min, to.value || to.max].map(dayNumber) : null);
+  on("[data-range]", "change", () => readRange(page));
+  on("[data-clear-range]", "click", () => {
+    chooseRange(page, null);
+    one("[data-range]").focus();
   });
-  on("[data-turn]", "click", (button) => writeSelection(page, { showing: beyond(page, button).day }));
+  on("[data-turn]", "click", (button) => {
+    writeSelection(page, { showing: beyond(page, button).day });
+    if (button.disabled) one("[data-turn]:enabled")?.focus();
+  });
+  on("[data-save]", "click", (button) => saveFigure(figureOf(button), button.dataset.save));
+  on("[data-enlarge]", "click", (button) => {
+    writeSelection(page, { large: page.selection.large ? "" : figureOf(button).name });
+    button.closest(".chart").scrollIntoView({ block: "nearest" });
+  });
+  on("main", "keydown", (_main, { key }) => key === "Escape" && stepBack());
+  on("main", "click", (_main, { target }) => {
+    for (const menu of all(".family details[open]")) menu.open = menu.contains(target);
+  });
+}
+
+/** Escape closes an open list of labels, or else an enlarged view. */
+function stepBack() {
+  const opener = one(".family details[open] summary") ?? one(".large [data-enlarge]");
+  opener?.click();
+  opener?.focus();
+}
+
+/** A date that is half typed may be any date, so the range waits until its ends are in order. */
+function readRange(page) {
+  const [from, to] = all("[data-range]");
+  const ends = [from.value || from.min, to.value || to.max].map(dayNumber);
+  to.setCustomValidity(ends[0] > ends[1] ? "The range ends before it starts." : "");
+  one("[data-range-problem]").textContent = from.validationMessage || to.validationMessage;
+  if (from.validity.valid && to.validity.valid) chooseRange(page, from.value || to.value ? ends : null);
 }
 
 /** The first row past the Gantt chart's page, in a button's direction. */
@@ -80,17 +69,27 @@ function showControls(page) {
   const { selection } = page;
   for (const input of all("[data-choice] input")) input.checked = selection[input.name] === input.value;
   for (const chip of all("[data-all-activities]")) chip.ariaPressed = !selection.only.length;
-  for (const chip of all("[data-activity]")) {
-    chip.ariaPressed = selection.only.includes(Number(chip.dataset.activity));
+  for (const chip of all("[data-activities]")) {
+    const chosen = positionsOf(chip).map((position) => selection.only.includes(position));
+    chip.ariaPressed = chosen.every(Boolean) || (chosen.some(Boolean) && "mixed");
   }
-  if (one(".selection")) {
-    showPicks(page);
-    showFilters(page);
-    showPager(page);
+  for (const basis of all("[data-basis]")) basis.textContent = averageDay(page).basis;
+  if (!page.isExplorer) return;
+  for (const { node, name } of page.figures) {
+    node.classList.toggle("large", name === selection.large);
+    one("[data-enlarge]", node).ariaPressed = name === selection.large;
   }
+  showPicks(page);
+  showRange(page);
+  showPager(page);
 }
 
+/** If the focus was on a pick, it stays at that place in the list, or goes on to the field that adds one. */
 function showPicks(page) {
+  const list = one(".picks");
+  if (list.dataset.days === page.selection.picks.join()) return;
+  list.dataset.days = page.selection.picks.join();
+  const focused = [...list.children].findIndex((entry) => entry.contains(document.activeElement));
   const entries = page.selection.picks.map((day, pick) => {
     const { label, verdict } = page.byDay.get(day);
     const remove = { type: "button", ariaLabel: `Remove ${label}`, onclick: () => togglePick(page, day) };
@@ -103,28 +102,23 @@ function showPicks(page) {
       element("button", remove, "×"),
     );
   });
-  one(".picks").replaceChildren(...entries);
+  list.replaceChildren(...entries);
+  const buttons = all("button", list);
+  if (focused >= 0) (buttons[focused] ?? buttons.at(-1) ?? one("[data-add-pick] input")).focus();
 }
 
-function showFilters(page) {
-  const { range, only } = page.selection;
-  const span = range?.map((day) => page.byDay.get(day).label).join(" – ");
-  const offer = (selector, words) => Object.assign(one(selector), { hidden: !words, textContent: `${words} ×` });
-  offer("[data-clear-range]", span);
-  offer("[data-clear-activities]", only.length && `${only.length} of ${page.activities.length} activities`);
+function showRange({ selection: { range } }) {
   all("[data-range]").forEach((input, end) => {
     if (input !== document.activeElement) input.value = range ? isoDate(range[end]) : "";
+    input.setCustomValidity("");
   });
-  const inRange = range && wholeDaysInRange(page).length;
-  const days = inRange ? `the ${inRange} fully recorded in the range ${span}` : "all that were fully recorded";
-  for (const line of all("[data-basis]")) line.textContent = `Days in grey: ${days}.`;
+  one("[data-range-problem]").textContent = "";
+  one("[data-clear-range]").disabled = !range;
 }
 
 function showPager(page) {
   const { listed, first, rows } = ganttRows(page);
   const years = [...new Set(rows.map(({ day }) => isoDate(day).slice(0, 4)))].sort().join(", ");
-  one("[data-rows]").textContent = rows.length
-    ? `${first + 1}–${first + rows.length} of ${listed.length} days (${years})`
-    : "No dates";
+  one("[data-rows]").textContent = rows.length ? `${first + 1}–${first + rows.length} of ${listed.length} (${years})` : "No dates";
   for (const button of all("[data-turn]")) button.disabled = !beyond(page, button);
 }

@@ -1,56 +1,67 @@
-/* One figure: draws its Vega-Lite spec, and afterwards sends the view only what has changed. */
-/* global one, element, saveFile, showTooltip */
-/* exported Figure, darkScheme */
+/* One figure: draws its Vega-Lite spec to fill its box, and afterwards sends the view only what has changed. */
+/* global one, element, showTooltip, wireKeys */
+/* exported Figure, darkScheme, embed */
 
 const darkScheme = matchMedia("screen and (prefers-color-scheme: dark)");
 // SVG is sharp and prints well, but past this many marks only a canvas keeps up with a click.
 const MOST_SVG_MARKS = 1500;
 
 class Figure {
-  /** `wire` attaches the page's handlers to each new view. */
-  constructor(node, page, wire) {
+  /** `act` is told of each mark that is clicked, or chosen with the keyboard. */
+  constructor(node, page, act) {
     this.node = node;
     this.name = node.dataset.chart;
     this.plot = one(".plot", node);
+    this.notice = element("p", { className: "notice", hidden: true });
     this.page = page;
-    this.wire = wire;
+    this.act = (datum) => datum && act(this, datum);
     this.work = Promise.resolve();
-    node.append(element("div", { className: "save" }, this.saveButton("svg"), this.saveButton("png")));
+    this.plot.after(this.notice);
+    this.wantHeight(page.specs[this.name]);
+    wireKeys(this);
+  }
+
+  /** The style sheet uses this where the layout does not set the height itself. */
+  wantHeight({ height, padding }, most = Infinity) {
+    this.plot.style.setProperty("--height", `${Math.min(height, most) + padding.top + padding.bottom}px`);
   }
 
   /** Updates queue up, because a view cannot change while it is being drawn. */
   show(feed) {
     const settle = () => {
-      const spec = feed.spec ?? this.name;
-      const look = [spec, this.plot.clientWidth, darkScheme.matches].join();
-      return look === this.look ? this.update(feed) : this.draw(spec, look, feed);
+      const name = feed.spec ?? this.name;
+      this.wantHeight(this.page.specs[name], feed.tallest);
+      Object.assign(this.notice, { hidden: !feed.notice, textContent: feed.notice ?? "" });
+      if (!this.plot.clientWidth) return undefined;
+      this.feed = { ...feed, spec: name };
+      const look = [name, this.plot.clientWidth, this.plot.clientHeight, darkScheme.matches].join();
+      return look === this.look ? this.update(feed) : this.draw(look);
     };
     this.work = this.work.then(settle).catch((error) => console.error(this.name, error));
     return this.work;
   }
 
-  async draw(name, look, feed) {
-    const { data = {}, params = {}, marks = 0 } = feed;
-    const given = this.page.specs[name];
-    const spec = {
-      ...given,
-      ...this.size(given),
-      datasets: { ...given.datasets, ...Object.fromEntries(Object.entries(data).map(copied)) },
-      params: given.params.map((param) => ({ ...param, value: params[param.name] ?? param.value })),
-    };
+  /** The spec with what it now shows. */
+  filled(more = {}) {
+    const { spec, data = {}, params = {} } = this.feed;
+    const given = this.page.specs[spec];
+    const datasets = Object.entries({ ...given.datasets, ...data }).map(copied);
+    const valued = (param) => (param.name in params ? { ...param, value: params[param.name] } : param);
+    return { ...given, datasets: Object.fromEntries(datasets), params: given.params.map(valued), ...more };
+  }
+
+  async draw(look) {
+    const { spec, data, params, marks = 0 } = this.feed;
+    const { padding, background } = this.page.specs[spec];
+    const width = Math.max(this.plot.clientWidth - padding.left - padding.right, 40);
+    const height = Math.max(this.plot.clientHeight - padding.top - padding.bottom, 20);
+    this.spec = this.filled({ width, height });
     this.view?.finalize();
-    const { view } = await vegaEmbed(this.plot, spec, {
-      mode: "vega-lite",
-      config: structuredClone(this.page.themes[darkScheme.matches ? "dark" : "light"]),
-      renderer: marks > MOST_SVG_MARKS ? "canvas" : "svg",
-      ast: true, // interprets expressions, so the page needs no unsafe-eval
-      actions: false,
-      defaultStyle: false,
-      tooltip: showTooltip,
-    });
-    Object.assign(this, { view, look, spec, sent: { ...data, ...params } });
+    const theme = this.page.themes[darkScheme.matches && !background ? "dark" : "light"];
+    const view = await embed(this.plot, this.spec, theme, marks > MOST_SVG_MARKS ? "canvas" : "svg");
+    Object.assign(this, { view, look, sent: { ...data, ...params } });
     this.plot.view = view; // for the console, and for tests
-    this.wire(this);
+    view.addEventListener("click", (_event, item) => this.name === "grading" || this.act(item?.datum));
   }
 
   async update({ data = {}, params = {} }) {
@@ -63,25 +74,19 @@ class Figure {
     Object.assign(this.sent, data, params);
     if (datasets.length || signals.length) await this.view.runAsync();
   }
+}
 
-  size({ padding, height, usermeta = {} }) {
-    const width = Math.max(this.plot.clientWidth - padding.left - padding.right, 40);
-    if (!usermeta.aspect) return { width };
-    const fitted = Math.min(Math.round(width * usermeta.aspect), height);
-    return { width: usermeta.keepShape ? Math.round(fitted / usermeta.aspect) : width, height: fitted };
-  }
-
-  saveButton(format) {
-    const save = async () => {
-      const picture =
-        format === "svg"
-          ? new Blob([await this.view.toSVG()], { type: "image/svg+xml" })
-          : await this.view.toCanvas(2).then((canvas) => new Promise((done) => canvas.toBlob(done)));
-      saveFile(`${this.name}.${format}`, picture);
-    };
-    const words = format.toUpperCase();
-    return element("button", { type: "button", ariaLabel: `Save as ${words}`, onclick: save }, words);
-  }
+async function embed(node, spec, theme, renderer) {
+  const { view } = await vegaEmbed(node, spec, {
+    mode: "vega-lite",
+    config: structuredClone(theme),
+    renderer,
+    ast: true, // interprets expressions, so the page needs no unsafe-eval
+    actions: false,
+    defaultStyle: false,
+    tooltip: (_handler, event, _item, text) => showTooltip(text, event.clientX, event.clientY),
+  });
+  return view;
 }
 
 /** Vega stamps an id on each row that it is given, and takes a row with a known id to be unchanged. */

@@ -1,18 +1,23 @@
 /* Starts a page: reads its data, draws its figures and keeps them in step with the selection. */
-/* global one, all, Figure, darkScheme, fragment, readSelection, feedFor, hideTooltip, onPageStart */
-/* global wireView, wireDragging, wireControls, showControls, wireClassification */
-/* global reloadWhenRebuilt, openSingleFile */
+/* global one, all, Figure, darkScheme, fragment, readSelection, feedFor, hideTooltip, onPageStart, linkTo */
+/* global actOn, wireDragging, wireControls, showControls, openSingleFile */
 
+// The seven views were once on the resident's first page, and links to them there still lead to them.
+const EXPLORER_KEYS = ["picks", "range", "only", "mode"];
 let current = null;
 
 function start() {
   for (const figure of current?.figures ?? []) figure.view?.finalize();
   hideTooltip();
   for (const begin of onPageStart) begin();
-  wireClassification();
-  current = one("#page-data") && linkedPage(JSON.parse(one("#page-data").textContent));
+  const data = one("#page-data");
+  current = data && linkedPage(JSON.parse(data.textContent));
   document.documentElement.dataset.drawn = !current;
-  if (current) drawInTurn(current);
+  if (current) current.refresh();
+  else if (EXPLORER_KEYS.some((key) => fragment().has(key)) && one("nav a[href*='explore.html']")) {
+    const keys = [...fragment()].filter(([key]) => !["page", "at"].includes(key));
+    location.replace(linkTo(`explore.html#${new URLSearchParams(keys)}`));
+  }
 }
 
 function linkedPage({ specs = {}, days = [], opening = [] }) {
@@ -21,30 +26,21 @@ function linkedPage({ specs = {}, days = [], opening = [] }) {
     specs: { ...window.shvisViews.specs, ...specs },
     days,
     opening,
+    isExplorer: Boolean(one(".board")),
     byDay: new Map(days.map((day) => [day.day, day])),
     // Without their lists, for the views that show every date at once.
     scores: days.map((day) => Object.fromEntries(Object.entries(day).filter(([, value]) => !Array.isArray(value)))),
-    figures: [],
-    /** Brings the figures whose names begin with `prefix` up to date, those on screen first. */
-    async refresh(prefix = "") {
+    /** Brings every figure up to date, or only the one named. */
+    async refresh(name) {
       page.selection = readSelection(page);
       showControls(page);
-      const due = page.figures.filter((figure) => figure.name.startsWith(prefix));
-      await inTurn(page, due);
+      await inTurn(page, page.figures.filter((figure) => !name || figure.name === name));
     },
   };
-  page.selection = readSelection(page);
+  page.figures = all("[data-chart]").map((node) => new Figure(node, page, actOn));
+  page.figures.filter(({ name }) => name === "grading").forEach(wireDragging);
   wireControls(page);
-  showControls(page);
   return page;
-}
-
-async function drawInTurn(page) {
-  page.figures = all("[data-chart]").map((node) => new Figure(node, page, wireView));
-  page.figures.filter(({ name }) => name.startsWith("grading")).forEach(wireDragging);
-  const target = document.getElementById(fragment().get("at"));
-  target?.scrollIntoView();
-  await inTurn(page, page.figures);
 }
 
 /** What is on screen is drawn at once. The rest follow one at a time, so that the page stays responsive. */
@@ -70,7 +66,7 @@ async function inTurn(page, figures) {
 function turnDay(event) {
   const link = { ArrowLeft: "[rel=prev]", ArrowRight: "[rel=next]" }[event.key];
   const plain = !(event.altKey || event.ctrlKey || event.metaKey || event.shiftKey);
-  if (link && plain && !event.target.closest("input, textarea")) one(link)?.click();
+  if (link && plain && !event.target.closest("input, textarea, .plot")) one(link)?.click();
 }
 
 /** A link to a section must not replace the selection in the fragment. */
@@ -99,7 +95,6 @@ darkScheme.addEventListener("change", () => {
 });
 
 const medium = document.body.dataset.medium;
-if (medium === "served") reloadWhenRebuilt();
 // The single file must swap its page before the selection is read.
 Promise.resolve(medium === "single" ? openSingleFile(start) : start()).then(() =>
   addEventListener("hashchange", () => current?.refresh()),

@@ -1,6 +1,6 @@
 /* What the reader has chosen. It lives in the URL's fragment, so a view can be shared and Back works. */
 /* global isoDate, dayNumber */
-/* exported fragment, readSelection, writeSelection, togglePick, toggleActivity, chooseRange, rangeWithin */
+/* exported fragment, readSelection, writeSelection, togglePick, toggleActivities, chooseRange, rangeWithin */
 
 const MOST_PICKS = 3;
 // The first of each is the default.
@@ -10,6 +10,7 @@ const CHOICES = {
   dates: ["all", "picked"],
   sector: ["", "duration", "times", "start_time"],
   criterion: ["time", "duration", "order", "location"],
+  large: ["", "tree", "grading", "map", "gantt", "heat", "radar", "space"],
 };
 
 const fragment = () => new URLSearchParams(location.hash.includes("=") ? location.hash.slice(1) : "");
@@ -23,19 +24,19 @@ function readSelection(page) {
     key,
     values.includes(given.get(key)) ? given.get(key) : values[0],
   ]);
+  const picks = given.has("picks") ? [...new Set(days("picks"))].slice(0, MOST_PICKS) : page.opening;
   return {
-    picks: given.has("picks") ? [...new Set(days("picks"))].slice(0, MOST_PICKS) : page.opening,
+    picks,
     range: range.length === 2 ? range : null,
     only: page.activities.flatMap((key, position) => (given.getAll("only").includes(key) ? [position] : [])),
     // A date that the Gantt chart's page of rows must hold.
-    showing: days("showing")[0] ?? null,
+    showing: days("showing")[0] ?? picks[0] ?? null,
     ...Object.fromEntries(choices),
   };
 }
 
 function writeSelection(page, change) {
   const given = fragment();
-  given.delete("at");
   for (const [key, value] of Object.entries(change)) {
     given.delete(key);
     if (value === null || value === CHOICES[key]?.[0]) continue;
@@ -48,16 +49,18 @@ function writeSelection(page, change) {
 
 /** A fourth pick replaces the oldest. */
 function togglePick(page, day) {
-  const { picks } = page.selection;
+  const { picks, showing } = page.selection;
   if (!page.byDay.has(day)) return;
-  if (picks.includes(day)) writeSelection(page, { picks: picks.filter((picked) => picked !== day) });
+  if (picks.includes(day)) writeSelection(page, { picks: picks.filter((picked) => picked !== day), showing });
   else writeSelection(page, { picks: [...picks, day].slice(-MOST_PICKS), showing: day });
 }
 
-function toggleActivity(page, position) {
+/** Chooses these activities too or, if all of them are chosen already, lets them go. */
+function toggleActivities(page, positions) {
   const { only } = page.selection;
-  const without = only.filter((chosen) => chosen !== position);
-  writeSelection(page, { only: only.includes(position) ? without : [...only, position] });
+  const without = only.filter((chosen) => !positions.includes(chosen));
+  const areChosen = positions.every((position) => only.includes(position));
+  writeSelection(page, { only: areChosen ? without : [...without, ...positions] });
 }
 
 function rangeWithin({ days }, ends) {

@@ -2,74 +2,96 @@
 
 from shvis_report.model.report import Report
 from shvis_report.model.settings import CATEGORIES
+from shvis_report.rendering.charts.captions import caption, dates_in, picks_key
 from shvis_report.rendering.charts.parts import (
     PICK_COLOUR,
+    SCORE_NAMES,
     Spec,
     calculate,
     chart,
     date_of,
     expr,
     layer,
+    score_of,
+    text,
     unscaled,
 )
 
+_SHADE = {
+    "field": "value",
+    "type": "quantitative",
+    "scale": {"domain": [0, 1], "range": "ramp"},
+    "legend": {
+        "title": "Score",
+        "titleOrient": "left",
+        "values": [0, 1],
+        "format": "d",
+        "orient": "bottom",
+        "gradientLength": 90,
+        "gradientThickness": 7,
+        "offset": 20,
+    },
+}
+_SECTORS: list[Spec] = [
+    {"fold": list(CATEGORIES)},
+    {"filter": "isValid(datum.value) && (sector === '' || sector === datum.key)"},
+    *calculate(
+        a0=f"sector === '' ? indexof({list(CATEGORIES)}, datum.key) * 2 * PI / 3 : 0",
+        a1="datum.a0 + 2 * PI / (sector === '' ? 3 : 1)",
+    ),
+]
+
 
 def date_map(report: Report) -> Spec:
+    """The datasets hold the days inside the chosen range, those outside it, and the picked ones."""
     placed = report.days[["x", "y"]].dropna()
-    radius = 9 if len(placed) <= 120 else 7 if len(placed) <= 500 else 4
+    radius = 8 if len(placed) <= 120 else 6 if len(placed) <= 500 else 4
     low, high = placed.min().fillna(0), placed.max().fillna(0)
     middle, extent = (low + high) / 2, (high - low).clip(lower=1e-3)
-    # One scale for both directions, since only distances mean anything here.
-    zoom = f"min(width / {extent['x']:.5f}, height / {extent['y']:.5f})"
+    # Only distances mean anything, so there is one scale, and the first axis lies along the longer side.
+    zoom = f"min(max(width, height) / {extent['x']:.5f}, min(width, height) / {extent['y']:.5f})"
     position = [
         {"filter": "isValid(datum.x)"},
         *calculate(
-            px=f"width / 2 + (datum.x - ({middle['x']:.5f})) * {zoom}",
-            py=f"height / 2 - (datum.y - ({middle['y']:.5f})) * {zoom}",
+            along=f"(datum.x - ({middle['x']:.5f})) * zoom",
+            across=f"(datum.y - ({middle['y']:.5f})) * zoom",
+            px="width / 2 + (width < height ? datum.across : datum.along)",
+            py="height / 2 - (width < height ? datum.along : datum.across)",
         ),
     ]
     at = unscaled(x="px", y="py")
-    scores = " + ".join(
-        f"'\\n{name.replace('_', ' ').capitalize()} ' + "
-        f"(isValid(datum.{name}) ? format(datum.{name}, '.2f') : 'not scored')"
-        for name in CATEGORIES
-    )
+    scores = " + ".join(f"'\\n{words} ' + {score_of(f'datum.{name}')}" for name, words in SCORE_NAMES.items())
+    tip = calculate(tip=f"{date_of('datum.day')} + ', ' + lower(datum.verdict) + {scores}")
     spot = {"type": "arc", "radius": radius, "stroke": expr("muted"), "strokeWidth": 0.5, "cursor": "pointer"}
     spot["tooltip"] = expr("datum.tip")
-    shade = {"type": "quantitative", "scale": {"domain": [0, 1], "range": "ramp"}, "legend": None}
-    sectors: list[Spec] = [
-        *calculate(tip=f"{date_of('datum.day')} + ', ' + lower(datum.verdict) + {scores}"),
-        {"fold": list(CATEGORIES)},
-        {"filter": "isValid(datum.value) && (sector === '' || sector === datum.key)"},
-        *calculate(
-            a0=f"sector === '' ? indexof({list(CATEGORIES)}, datum.key) * 2 * PI / 3 : 0",
-            a1="datum.a0 + 2 * PI / (sector === '' ? 3 : 1)",
-        ),
-    ]
-    glyph = at | unscaled(theta="a0", theta2="a1") | {"fill": {"field": "value", **shade}}
+    glyph = at | unscaled(theta="a0", theta2="a1") | {"color": _SHADE}
     faded = {"type": "circle", "size": 22, "color": expr("hairline"), "opacity": 1}
     ring = {"type": "arc", "radius": radius + 4, "radius2": radius + 1.5, "theta": 0, "theta2": 6.2832}
-    label = {
-        "type": "text",
-        "text": expr("(datum.pick + 1) + '  ' + datum.label"),
-        "align": expr("datum.px > width - 50 ? 'right' : datum.px < 50 ? 'left' : 'center'"),
-        "dy": -radius - 11,
-        "fontWeight": "bold",
-    }
+    label = text(
+        "(datum.pick + 1) + '  ' + datum.label",
+        align=expr("datum.px > width - 40 ? 'right' : datum.px < 40 ? 'left' : 'center'"),
+        dy=expr(f"(datum.pick === 1 ? 1 : -1) * {radius + 11}"),  # so that two close dates can both be read
+        fontWeight="bold",
+    )
     halo = {"stroke": expr("surface"), "strokeWidth": 4, "strokeJoin": "round"}
+    reading = (
+        "'Days with like scores lie close. ' + (sector === '' ? "
+        f"'Sectors, clockwise from the top: duration, times, start time.' : 'Shaded by ' + lower({SCORE_NAMES}[sector]) + '.')"
+    )
     return chart(
         "Map of dates, on which days with similar scores lie close together",
         [
             layer("outside", faded, at, *position),
-            layer("inside", spot, glyph, *position, *sectors),
-            layer("picked", spot, glyph, *position, *sectors),
+            layer("inside", spot, glyph, *position, *tip, *_SECTORS),
+            layer("picked", spot, glyph, *position, *tip, *_SECTORS),
             layer("picked", ring | {"color": PICK_COLOUR}, at, *position),
             layer("picked", label | halo, at, *position),
             layer("picked", label | {"color": PICK_COLOUR}, at, *position),
         ],
-        padding=(32, 18, 18, 18),
-        height=340,
+        padding=(28, 14, 46, 14),
+        height=320,
         datasets={"inside": [], "outside": [], "picked": []},
         params={"sector": ""},
-        usermeta={"aspect": 0.9},
+        derived={"zoom": zoom},
+        saved=caption("Map of dates", dates_in("inside"), reading, picks_key(), width=560),
     )

@@ -1,120 +1,127 @@
-"""The Gantt chart: dates by 24 hours, in layers, or as cumulative duration (SHVis 5.4)."""
+"""The Gantt chart: dates by 24 hours, in layers, or as cumulative duration (SHVis 5.4).
 
+The `rows` dataset holds day records, each with its `row`; `marked` holds the row and pick of picked ones.
+"""
+
+from shvis_report.model.time import DAY
+from shvis_report.model.wording import clock
+from shvis_report.rendering.charts.captions import activity_key, caption, dates_in
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.charts.parts import (
     CHOSEN,
-    NAME_GUTTER,
+    COLOUR,
     PICK_COLOUR,
     Spec,
-    activity_colour,
-    activity_lanes,
     activity_params,
     at_least,
+    badges,
+    box,
     calculate,
     chart,
     clock_of,
     duration_of,
     expr,
     layer,
+    text,
     time_of_day,
 )
 
-BARS: list[Spec] = [{"flatten": ["a", "s", "e"]}, {"filter": CHOSEN}]
+BARS: list[Spec] = [{"flatten": ["a", "s", "e", "own"]}, {"filter": CHOSEN}]
 BAR_TIP = expr(
     f"names[datum.a] + '\\n' + datum.label + ', ' + {clock_of('datum.s')} + '–' + {clock_of('datum.e')}"
     f" + ' (' + {duration_of('datum.e - datum.s')} + ')'"
 )
-VISIBLE = calculate(until=at_least("datum.s", "datum.e", 3))
+ROW, LAYERED_ROW = 15, 48  # the least height of a date, in pixels
+_MOST_LAYERS = 12
+_GUTTER = 84
+_TOP, _BOTTOM = "datum.row * step + 1.5", "(datum.row + 1) * step - 1.5"
 
-_DATES = {"field": "row", "type": "ordinal", "axis": None, "scale": {"paddingInner": 0.22}}
-_BAR = {"type": "rect", "tooltip": BAR_TIP}
+
+def timeline(palette: Palette, opens: float) -> Spec:
+    bars = _clock_bars(opens, _TOP, _BOTTOM)
+    return _by_date("Each day's activities over 24 hours", _from(opens), bars, palette, ROW)
 
 
-def timeline(palette: Palette) -> Spec:
-    encoding = _clock_bars(palette) | {"y": _DATES}
-    narrow = calculate(until=at_least("datum.s", "datum.e", 1.2))  # wider would hide its neighbours
-    return _by_date(
-        "Each day's activities over 24 hours", layer("rows", _BAR, encoding, *BARS, *narrow), palette
+def layered(palette: Palette, opens: float) -> Spec:
+    """Each date's row has a layer for every chosen activity or, where those are too many, every family."""
+    families = list(dict.fromkeys(palette.families))
+    own_layer = "length(only) ? indexof(only, datum.a) : datum.a"
+    place = f"(chosen > {_MOST_LAYERS} ? family[datum.a] : {own_layer})"
+    thickness = f"(step - 6) / (chosen > {_MOST_LAYERS} ? {len(families)} : chosen)"
+    top = f"datum.row * step + 3 + {place} * {thickness}"
+    spec = _by_date(
+        "Each day's activities in layers", _from(opens), _clock_bars(opens, top, f"{top} + {thickness}"), palette, LAYERED_ROW
     )
+    spec["params"] += [
+        {"name": "family", "value": [families.index(family) for family in palette.families]},
+        {"name": "chosen", "expr": "length(only) || length(names)"},
+    ]
+    rule = box("0", "width", "(datum.row + 1) * step - 0.5", "(datum.row + 1) * step + 0.5", color=expr("hairline"))
+    spec["layer"].insert(0, layer("rows", rule, {}))
+    return spec
 
 
 def cumulative(palette: Palette) -> Spec:
     totals: list[Spec] = [
-        *calculate(length="datum.e - datum.s"),
-        {
-            "aggregate": [{"op": "sum", "field": "length", "as": "minutes"}],
-            "groupby": ["row", "day", "label", "a"],
-        },
-        *calculate(hours="datum.minutes / 60"),
+        {"filter": "datum.own"},
+        *calculate(length="(datum.e - datum.s) / 60"),
+        {"aggregate": [{"op": "sum", "field": "length", "as": "hours"}], "groupby": ["row", "day", "label", "a"]},
         {"stack": "hours", "groupby": ["row"], "sort": [{"field": "a"}], "as": ["h0", "h1"]},
     ]
-    axis = {"title": "Hours in the calendar day", "orient": "top", "tickCount": 6}
-    encoding = {
-        "x": {"field": "h0", "type": "quantitative", "axis": axis},
-        "x2": {"field": "h1"},
-        "y": _DATES,
-        "color": activity_colour(palette),
-    }
-    tip = expr(f"names[datum.a] + '\\n' + datum.label + ', ' + {duration_of('datum.minutes')}")
-    bars = layer("rows", _BAR | {"tooltip": tip}, encoding, *BARS, *totals)
-    return _by_date("Each day's total hours by activity", bars, palette)
+    axis = {"title": None, "orient": "top", "tickCount": 6, "labelExpr": "datum.value + ' h'"}
+    encoding = {"x": {"field": "h0", "type": "quantitative", "axis": axis}, "x2": {"field": "h1"}}
+    tip = expr(f"names[datum.a] + '\\n' + datum.label + ', ' + {duration_of('datum.hours * 60')}")
+    bar = {"type": "rect", "y": expr(_TOP), "y2": expr(_BOTTOM), "color": COLOUR, "tooltip": tip}
+    bars = layer("rows", bar, encoding, *BARS, *totals)
+    return _by_date("Each day's total hours by activity", "Sleep is that of the night before.", bars, palette, ROW)
 
 
-def layered(palette: Palette) -> Spec:
-    """A layer for each activity, in which each date is a thin line."""
-    encoding = _clock_bars(palette) | {"y": activity_lanes(), "yOffset": {"field": "row", "type": "ordinal"}}
-    return _by_activity("Activities in layers, a line for each day", "rows", _BAR, encoding, 48, palette)
+def _from(opens: float) -> str:
+    return f"Each row runs from {clock(opens)} on its date to {clock(opens)} on the next."
 
 
-def day_timeline(palette: Palette) -> Spec:
-    bar = _BAR | {"type": "bar", "height": 13, "cornerRadius": 2, "cursor": "pointer"}
-    encoding = _clock_bars(palette) | {"y": activity_lanes()}
-    return _by_activity("The day's activities over 24 hours", "picked", bar, encoding, 21, palette)
+def _clock_bars(opens: float, top: str, bottom: str) -> Spec:
+    closes = opens + DAY
+    within = [
+        {"filter": f"datum.s < {closes} && (datum.e > {opens} || datum.s >= {opens})"},
+        # Any wider, and a short bar would hide its neighbours.
+        *calculate(since=f"max(datum.s, {opens})", until=at_least("datum.since", f"min(datum.e, {closes})", 1.5)),
+    ]
+    bar = {"type": "rect", "y": expr(top), "y2": expr(bottom), "color": COLOUR, "tooltip": BAR_TIP}
+    return layer("rows", bar, {"x": time_of_day("since", opens=opens), "x2": {"field": "until"}}, *BARS, *within)
 
 
-def _clock_bars(palette: Palette) -> Spec:
-    return {"x": time_of_day("s"), "x2": {"field": "until"}, "color": activity_colour(palette)}
-
-
-def _by_activity(description: str, data: str, bar: Spec, encoding: Spec, lane: int, palette: Palette) -> Spec:
-    return chart(
-        description,
-        [layer(data, bar, encoding, *BARS, *VISIBLE)],
-        padding=(38, 18, 4, NAME_GUTTER),
-        height={"step": lane, "for": "position"},
-        datasets={data: []},
-        params=activity_params(palette),
+def _by_date(description: str, reading: str, bars: Spec, palette: Palette, least: int) -> Spec:
+    middle = "(datum.row + 0.5) * step"
+    label = text(
+        "(datum.flagged ? '▼ ' : '') + datum.label",
+        color=expr("datum.flagged ? attention : muted"),
+        align="right",
+        x=-6,
+        y=middle,
     )
-
-
-def _by_date(description: str, bars: Spec, palette: Palette) -> Spec:
-    dates = {"y": _DATES}
-    label = {
-        "type": "text",
-        "text": expr("(datum.flagged ? '▼ ' : '') + datum.label"),
-        "color": expr("datum.flagged ? attention : muted"),
-        "align": "right",
-        "x": -7,
-        "cursor": "pointer",
-        "tooltip": expr("datum.label + '\\n' + datum.verdict"),
-    }
     unjudged = {"filter": "datum.status !== 'usual' && datum.status !== 'unusual'"}
-    backdrop = {"type": "rect", "color": expr("wash"), "x": 0, "x2": expr("width")}
-    reason = {"type": "text", "text": expr("datum.verdict"), "color": expr("muted"), "x": expr("width / 2")}
-    outline = {"type": "rect", "filled": False, "stroke": PICK_COLOUR, "x": -1, "x2": expr("width + 1")}
-    number = {"type": "text", "text": expr("datum.pick + 1"), "color": PICK_COLOUR, "fontWeight": "bold"}
+    reason = text("datum.verdict", color=expr("muted"), x="width / 2", y=middle)
+    # Lies under the bars, so that the blank part of a row can be clicked too.
+    row = box(f"-{_GUTTER}", "width", "datum.row * step", "(datum.row + 1) * step", color="transparent")
+    row |= {"tooltip": expr("datum.label + '\\n' + datum.verdict")}
+    outline = box("-1", "width + 1", f"{_TOP} - 1", f"{_BOTTOM} + 1", filled=False, stroke=PICK_COLOUR, strokeWidth=1.5)
+    saved = caption(description, dates_in("rows"), repr(f"{reading} ▼ marks a day that stood out."), activity_key("rows", *BARS))
     return chart(
         description,
         [
-            layer("rows", backdrop, dates, unjudged),
-            layer("rows", reason, dates, {"filter": "!length(datum.a)"}),
+            layer("rows", box("0", "width", _TOP, _BOTTOM, color=expr("wash")), {}, unjudged),
+            layer("rows", reason, {}, {"filter": "!length(datum.a)"}),
+            layer("rows", label, {}),
+            layer("rows", row, {}),
             bars,
-            layer("rows", label, dates),
-            layer("marked", outline | {"strokeWidth": 1.5}, dates),
-            layer("marked", number | {"x": expr("width + 10")}, dates),
+            layer("marked", outline, {}),
+            *badges("marked", "width + 11", middle),
         ],
-        padding=(38, 20, 4, 92),
-        height={"step": 19},
+        padding=(20, 20, 2, _GUTTER),
+        height=31 * (ROW + 2),
         datasets={"rows": [], "marked": []},
         params=activity_params(palette),
+        derived={"step": f"min(height / max(length(data('rows')), 1), {3 * least})"},
+        saved=saved | {"row": least},
     )

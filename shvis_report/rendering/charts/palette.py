@@ -48,6 +48,13 @@ _CONES_TO_RGB = np.array(
 
 
 @dataclass(frozen=True)
+class FamilyEntry:
+    name: str
+    colour: str
+    members: list[int]  # positions in the palette
+
+
+@dataclass(frozen=True)
 class Palette:
     """Activities in the order they are listed. Charts refer to one by its position here."""
 
@@ -56,10 +63,16 @@ class Palette:
     colours: list[str]
     inks: list[str]  # for text on top of each colour
     families: list[str]  # keys of FAMILY_NAMES
+    by_incidence: list[int]  # positions, the commonest first
 
     @cached_property
     def position(self) -> dict[str, int]:
         return {key: index for index, key in enumerate(self.keys)}
+
+    @cached_property
+    def by_family(self) -> list[FamilyEntry]:
+        runs = groupby(range(len(self.keys)), self.families.__getitem__)
+        return [FamilyEntry(FAMILY_NAMES[name], family_colour(name), list(run)) for name, run in runs]
 
 
 def palette_for(report: Report) -> Palette:
@@ -83,6 +96,7 @@ def palette_for(report: Report) -> Palette:
         colours=[_hex(*shade) for shade in shades.values()],
         inks=["#ffffff" if shade[0] < 0.6 else "#10171a" for shade in shades.values()],
         families=[name if name in FAMILY_NAMES else OTHER for name in table.loc[list(shades), "family"]],
+        by_incidence=np.argsort(-table.loc[list(shades), "incidence"].to_numpy(), kind="stable").tolist(),
     )
 
 

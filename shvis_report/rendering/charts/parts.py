@@ -17,9 +17,12 @@ Spec = dict[str, Any]
 
 DAY_MS = 86_400_000
 NAME_GUTTER = 128  # room for an activity's name beside its lane
+MOST_SHOWN = 60  # lanes or spokes; with more activities than this, the commonest
 CHOSEN = "!length(only) || indexof(only, datum.a) >= 0"
+COLOUR = {"expr": "colours[datum.a]"}
 PICK_COLOUR = {"expr": "pickColours[datum.pick]"}
 PICK_DASH = {"expr": "[[1, 0], [6, 3], [2, 2]][datum.pick]"}
+SCORE_NAMES = {"duration": "Duration", "times": "Times", "start_time": "Start time"}
 # For spans of up to so many days: where the ticks fall, and how they are written.
 _TICKS = ((16, "D", "%-d %b"), (150, "W-MON", "%-d %b"), (1100, "MS", "%b %Y"), (math.inf, "YS", "%Y"))
 
@@ -29,20 +32,29 @@ def chart(
     layers: list[Spec],
     *,
     padding: tuple[int, int, int, int],
-    height: int | Spec,
+    height: int,
     datasets: Mapping[str, list[Any]],
     params: Mapping[str, Any] | None = None,
+    derived: Mapping[str, str] | None = None,
+    saved: Spec | None = None,
     **more: Any,
 ) -> Spec:
-    """Fixed padding, so that a view never has to measure itself when its data changes."""
+    """A chart that fills any box; `height` is what it would like. `saved` comes from `captions.caption`.
+
+    The padding is fixed, so that a view never has to measure itself when its data changes.
+    """
     return {
         "description": description,
         "autosize": {"type": "none"},
         "padding": dict(zip(("top", "right", "bottom", "left"), padding, strict=True)),
         "height": height,
-        "params": [{"name": name, "value": value} for name, value in (params or {}).items()],
-        "datasets": dict(datasets),
+        "params": [
+            *({"name": name, "value": value} for name, value in (params or {}).items()),
+            *({"name": name, "expr": formula} for name, formula in (derived or {}).items()),
+        ],
+        "datasets": {"once": [{}], **datasets},
         "layer": layers,
+        "usermeta": saved or {},
         **more,
     }
 
@@ -71,30 +83,47 @@ def unscaled(**channels: str) -> Spec:
 
 
 def activity_params(palette: Palette) -> Spec:
-    return {"names": palette.names, "only": []}
+    """`only` is the reader's filter. Views with a place for each activity draw those of SHOWN."""
+    commonest = sorted(palette.by_incidence[:MOST_SHOWN])
+    return {"names": palette.names, "colours": palette.colours, "commonest": commonest, "only": []}
 
 
-def activity_colour(palette: Palette) -> Spec:
-    scale = {"domain": list(range(len(palette.keys))), "range": palette.colours}
-    return {"field": "a", "type": "nominal", "scale": scale, "legend": None}
+SHOWN = {"shown": f"length(only) ? slice(only, 0, {MOST_SHOWN}) : commonest"}
 
 
-def activity_lanes() -> Spec:
-    axis = {"labelExpr": "names[datum.value]", "labelLimit": NAME_GUTTER - 8, "labelColor": expr("ink")}
-    axis |= {"title": None, "grid": True, "tickBand": "extent"}
-    return {"field": "a", "type": "ordinal", "axis": axis, "scale": {"paddingInner": 0, "paddingOuter": 0}}
+def badges(data: str, x: str, y: str, *transform: Spec, radius: int = 7) -> list[Spec]:
+    """Each picked date's number in a disc of its colour."""
+    at = {"x": expr(x), "y": expr(y)}
+    disc = {"type": "circle", "size": 4 * radius**2, "color": PICK_COLOUR, "opacity": 1}
+    disc |= {"stroke": expr("surface"), "strokeWidth": 1}
+    number = {"type": "text", "text": expr("datum.pick + 1"), "color": expr("surface"), "dy": 0.5}
+    number |= {"fontSize": radius + 3, "fontWeight": "bold"}
+    return [layer(data, disc | at, {}, *transform), layer(data, number | at, {}, *transform)]
 
 
-def time_of_day(field: str, orient: str = "top") -> Spec:
+def text(words: str, **style: Any) -> Spec:
+    """A mark that writes an expression. A style given as `x="..."` or `y="..."` is an expression too."""
+    placed = {name: expr(at) for name, at in style.items() if name in ("x", "y") and isinstance(at, str)}
+    return {"type": "text", "text": expr(words), **style, **placed}
+
+
+def box(x: str, x2: str, y: str, y2: str, **style: Any) -> Spec:
+    """A rectangle whose edges are expressions, in pixels."""
+    return {"type": "rect", "x": expr(x), "x2": expr(x2), "y": expr(y), "y2": expr(y2), **style}
+
+
+def time_of_day(field: str, orient: str = "top", opens: float = 0) -> Spec:
+    """24 hours of the clock, from `opens` minutes after midnight."""
+    step = "(width < 300 ? 360 : width < 640 ? 180 : width < 1200 ? 120 : 60)"
     axis = {
-        "values": expr(f"sequence(0, {DAY + 1}, width < 380 ? 360 : width < 700 ? 180 : 120)"),
-        "labelExpr": "format(datum.value / 60, '02') + ':00'",
+        "values": expr(f"sequence(ceil({opens} / {step}) * {step}, {opens + DAY + 1}, {step})"),
+        "labelExpr": f"format((datum.value + {DAY}) / 60 % 24, '02') + ':00'",
         "labelFlush": False,
         "labelOverlap": False,
-        "title": "Time of day",
+        "title": None,
         "orient": orient,
     }
-    scale = {"domain": [0, DAY], "nice": False}
+    scale = {"domain": [opens, opens + DAY], "nice": False, "zero": False}
     return {"field": field, "type": "quantitative", "scale": scale, "axis": axis}
 
 
@@ -142,3 +171,7 @@ def calendar_axis(field: str, first_day: int, last_day: int) -> Spec:
 def rows_of(frame: pd.DataFrame, digits: int = 3) -> list[Any]:
     """JSON-ready rows, with null for what was not measured."""
     return frame.round(digits).astype(object).where(frame.notna(), None).to_dict("records")
+
+
+def score_of(value: str) -> str:
+    return f"(isValid({value}) ? format({value}, '.2f') : 'not scored')"

@@ -1,109 +1,128 @@
 """The radar: times per activity on the picked dates, over the average (SHVis 5.6)."""
 
-from shvis_report.model.report import Report
+from shvis_report.rendering.charts.captions import caption, colour_key, picks_key
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.charts.parts import (
+    MOST_SHOWN,
     PICK_COLOUR,
+    PICK_DASH,
+    SHOWN,
     Spec,
     activity_params,
     calculate,
     chart,
     expr,
     layer,
+    text,
     unscaled,
 )
-from shvis_report.rendering.charts.records import Records
 
-MOST_SPOKES = 18  # as many names as fit round it on a phone
+_LINE = 12.5  # pixels that a name needs above its neighbour
+_AVERAGE, _PICKED = {"filter": "datum.pick < 0"}, {"filter": "datum.pick >= 0"}
+_KNOWN = {"filter": "isValid(datum.n)"}
+# A square-root scale keeps once a day readable beside twenty times a day.
+_SPOKES: list[Spec] = [
+    *calculate(a="shown", spoke="sequence(0, length(shown))"),
+    {"flatten": ["a", "spoke"]},
+    *calculate(n="datum.counts[datum.a]", angle="(datum.spoke + 0.5) * turn"),
+    {"joinaggregate": [{"op": "max", "field": "n", "as": "most"}]},
+    *calculate(top="max(2, ceil(sqrt(datum.most || 0)))", r="reach * sqrt(datum.n) / datum.top"),
+]
+_AT, _TO = unscaled(x="px", y="py"), unscaled(x="px", y="py", x2="qx", y2="qy")
+_TIMES = "(isValid(datum.n) ? format(datum.n, '.1~f') + (datum.n === 1 ? ' time' : ' times') : 'not known')"
+_TIP = expr(f"names[datum.a] + '\\n' + datum.label + ': ' + {_TIMES}")
 
 
-def radar(report: Report, records: Records, palette: Palette) -> Spec:
+def radar(palette: Palette) -> Spec:
     """The `series` dataset holds the average (pick -1) and then each picked date."""
-    commonest = report.activities["incidence"].nlargest(MOST_SPOKES).index
-    spokes = "(length(only) ? only : spokes)"
-    reach = "min(height / 2 - 22, width / 2 - (width < 420 ? 78 : 96))"
-    points = [
-        *calculate(a=spokes, spoke=f"sequence(0, length({spokes}))"),
-        {"flatten": ["a", "spoke"]},
-        *calculate(n="datum.counts[datum.a]", angle=f"(datum.spoke + 0.5) * 2 * PI / length({spokes})"),
-        {"joinaggregate": [{"op": "max", "field": "n", "as": "most"}]},
-        # A square-root scale keeps once a day readable beside twenty times a day.
-        *calculate(top="max(2, ceil(sqrt(datum.most || 0)))", r=f"{reach} * sqrt(datum.n) / datum.top"),
-    ]
-
-    def polar(radius: str, angle: str = "datum.angle") -> list[Spec]:
-        return calculate(
-            px=f"width / 2 + ({radius}) * sin({angle})", py=f"height / 2 - ({radius}) * cos({angle})"
-        )
-
-    average = [*points, {"filter": "datum.pick < 0"}]
-    known = [*points, {"filter": "isValid(datum.n)"}, *polar("datum.r")]
-    picked = [*known, {"filter": "datum.pick >= 0"}]
-    rings = [
-        *average,
-        {"filter": "datum.spoke === 0"},
-        *calculate(ring="sequence(1, datum.top + 1)"),
-        {"flatten": ["ring"]},
-        *calculate(r=f"{reach} * datum.ring / datum.top"),
-    ]
-    at = unscaled(x="px", y="py")
-    outline = at | {"order": {"field": "spoke"}}
-    polygon = {"type": "line", "interpolate": "linear-closed", "strokeJoin": "round"}
-    faint = {"stroke": expr("hairline"), "strokeWidth": 1}
-    circle = {
-        "type": "arc",
-        "filled": False,
-        "radius": expr("datum.r"),
-        "theta": 0,
-        "theta2": 6.2832,
-        **faint,
-    }
-    spoke = {"type": "rule", **faint}
-    hub = calculate(cx="width / 2", cy="height / 2")
-    tip = expr("names[datum.a] + '\\n' + datum.label + ': ' + format(datum.n, '.1~f') + ' times'")
-    # On a phone a long name at either side has no room, unless it takes two lines.
-    fold = calculate(
-        name="names[datum.a]",
-        gap="lastindexof(datum.name, ' ')",
-        folds="width < 420 && abs(sin(datum.angle)) > 0.9 && length(datum.name) > 14 && datum.gap > 0",
-    )
-    halves = "[slice(datum.name, 0, datum.gap), slice(datum.name, datum.gap + 1)]"
-    name = {
-        "type": "text",
-        "text": expr(f"datum.folds ? {halves} : datum.name"),
-        "align": expr("abs(sin(datum.angle)) < 0.01 ? 'center' : sin(datum.angle) > 0 ? 'left' : 'right'"),
-        # Names crowd at the top and bottom, so those step further out.
-        "dy": expr("-10 * pow(cos(datum.angle), 15) - (datum.folds ? 6 : 0)"),
-        "fontSize": expr("width < 420 ? 10 : 11"),
-        "limit": expr("width / 2 - abs(datum.px - width / 2)"),
-        "tooltip": tip,
-    }
-    grey = {"fill": expr("muted"), "fillOpacity": 0.25, "stroke": expr("muted"), "strokeWidth": 0.5}
-    dashes = {"domain": [0, 1, 2], "range": [[1, 0], [6, 3], [2, 2]]}
-    dot = {"type": "point", "filled": True, "opacity": 1, "size": 34, "color": PICK_COLOUR, "tooltip": tip}
-    scale = {"type": "text", "text": expr("pow(datum.ring, 2)"), "color": expr("muted"), "fontSize": 10}
+    margin = min(132, 22 + 6 * max(map(len, palette.names), default=0))
+    reading = "'Times a day, on a square-root scale. A ? and a gap in the line mark a count that is not known.'"
+    keys = colour_key(mist="Average day"), picks_key("series", _PICKED)
     return chart(
         "Radar chart of how many times each activity happened",
-        [
-            layer("series", circle, {}, *rings),
-            layer("series", spoke, at | unscaled(x2="cx", y2="cy"), *average, *polar(reach), *hub),
-            layer("series", polygon | grey, outline, *known, {"filter": "datum.pick < 0"}),
-            layer(
-                "series",
-                polygon | {"color": PICK_COLOUR, "strokeWidth": 1.8},
-                outline
-                | {"strokeDash": {"field": "pick", "type": "nominal", "scale": dashes, "legend": None}},
-                *picked,
-            ),
-            layer(
-                "series", dot | {"shape": expr("['circle', 'square', 'triangle'][datum.pick]")}, at, *picked
-            ),
-            layer("series", scale, at, *rings, *polar("datum.r", "0")),
-            layer("series", name, at, *average, *polar(f"{reach} + 7"), *fold),
-        ],
-        padding=(4, 0, 4, 0),
-        height=410,
-        datasets={"series": [{"pick": -1, "label": "Average", "counts": records.mean_counts}]},
-        params=activity_params(palette) | {"spokes": sorted(palette.position[key] for key in commonest)},
-        usermeta={"aspect": 0.8},
+        [*_web(), *_average(), *_picked(), *_labels()],
+        padding=(4, 2, 4, 2),
+        height=max(340, 60 + 7 * min(len(palette.keys), MOST_SHOWN) + 130 * (len(palette.keys) > 16)),
+        datasets={"series": []},
+        params=activity_params(palette),
+        derived=SHOWN
+        | {
+            "turn": "2 * PI / length(shown)",
+            "reach": f"min(height / 2 - 24, width / 2 - min({margin}, 0.24 * width))",
+            # Nearer the top or bottom than this angle, names would touch, so they stack outwards.
+            "crowded": f"asin(min(1, {_LINE} / ((reach + 8) * turn)))",
+        },
+        saved=caption("How often each activity happened", "'average of ' + data('series')[0].basis", reading, *keys, width=640),
     )
+
+
+def _polar(radius: str, angle: str = "datum.angle", point: str = "p") -> list[Spec]:
+    across, down = f"width / 2 + ({radius}) * sin({angle})", f"height / 2 - ({radius}) * cos({angle})"
+    return calculate(**{f"{point}x": across, f"{point}y": down})
+
+
+def _rings() -> list[Spec]:
+    return [
+        *_SPOKES,
+        _AVERAGE,
+        {"filter": "datum.spoke === 0"},
+        *calculate(ring="sequence(datum.top, 0, -ceil(datum.top / 5))"),
+        {"flatten": ["ring"]},
+        *calculate(r="reach * datum.ring / datum.top"),
+    ]
+
+
+def _web() -> list[Spec]:
+    faint = {"stroke": expr("hairline"), "strokeWidth": 1}
+    circle = {"type": "arc", "filled": False, "radius": expr("datum.r"), "theta": 0, "theta2": 6.2832}
+    spokes = *_SPOKES, _AVERAGE, *_polar("reach"), *_polar("0", point="q")
+    return [layer("series", circle | faint, {}, *_rings()), layer("series", {"type": "rule", **faint}, _TO, *spokes)]
+
+
+def _average() -> list[Spec]:
+    """One or two spokes enclose no area, so there the average is a bar along each."""
+    points = *_SPOKES, _AVERAGE, _KNOWN, *_polar("datum.r")
+    area = {"type": "line", "interpolate": "linear-closed", "strokeJoin": "round", "strokeWidth": 0.5}
+    area |= {"fill": expr("muted"), "fillOpacity": 0.25, "stroke": expr("muted")}
+    bar = {"type": "rule", "color": expr("mist"), "strokeWidth": 22}
+    return [
+        layer("series", area, _AT | {"order": {"field": "spoke"}}, *points),
+        layer("series", bar, _TO, *points, {"filter": "length(shown) < 3"}, *_polar("0", point="q")),
+    ]
+
+
+def _picked() -> list[Spec]:
+    """A line joins two neighbours only where both counts are known."""
+    points = *_SPOKES, _PICKED, _KNOWN, *_polar("datum.r")
+    onward = [
+        *calculate(next="datum.counts[shown[(datum.spoke + 1) % length(shown)]]"),
+        {"filter": "isValid(datum.next) && length(shown) > 2"},
+        *_polar("reach * sqrt(datum.next) / datum.top", "datum.angle + turn", "q"),
+    ]
+    line = {"type": "rule", "color": PICK_COLOUR, "strokeDash": PICK_DASH, "strokeWidth": 1.6}
+    dot = {"type": "point", "filled": True, "opacity": 1, "size": 30, "color": PICK_COLOUR, "tooltip": _TIP}
+    dot["shape"] = expr("['circle', 'square', 'triangle'][datum.pick]")
+    unknown = text("'?'", color=PICK_COLOUR, fontWeight="bold", tooltip=_TIP)
+    gaps = *_SPOKES, _PICKED, {"filter": "!isValid(datum.n)"}, *_polar("reach - 6 - 10 * datum.pick")
+    return [layer("series", line, _TO, *points, *onward), layer("series", dot, _AT, *points), layer("series", unknown, _AT, *gaps)]
+
+
+def _labels() -> list[Spec]:
+    placed = calculate(
+        tilt="acos(abs(cos(datum.angle)))",
+        rise=f"(reach + 8) * cos(max(datum.tilt, crowded)) + {_LINE} * max(crowded - datum.tilt, 0) / turn",
+        px="width / 2 + (reach + 8) * sin(datum.angle)",
+        py="height / 2 - (datum.rise + 6 * pow(cos(datum.tilt), 8)) * (cos(datum.angle) < 0 ? -1 : 1)",
+    )
+    name = text(
+        "names[datum.a]",
+        align=expr("abs(sin(datum.angle)) < 0.01 ? 'center' : sin(datum.angle) > 0 ? 'left' : 'right'"),
+        fontSize=expr("width < 420 ? 10 : 11"),
+        limit=expr("width / 2 - abs(datum.px - width / 2)"),
+        tooltip=_TIP,
+    )
+    scale = text("pow(datum.ring, 2)", color=expr("muted"), fontSize=10, dy=6)
+    return [
+        layer("series", scale, _AT, *_rings(), *_polar("datum.r", "0")),
+        layer("series", name, _AT, *_SPOKES, _AVERAGE, *placed),
+    ]

@@ -4,14 +4,15 @@ import pandas as pd
 
 from shvis_report.model.report import Routine
 from shvis_report.model.time import DAY
-from shvis_report.model.wording import clock
+from shvis_report.model.wording import clock, date_range
+from shvis_report.papers.routine import usual_scores
+from shvis_report.rendering.charts.captions import activity_key, caption, colour_key, dates_in
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.charts.parts import (
     CHOSEN,
+    COLOUR,
     NAME_GUTTER,
     Spec,
-    activity_colour,
-    activity_lanes,
     activity_params,
     at_least,
     calculate,
@@ -44,15 +45,19 @@ def typical_day(routine: Routine, palette: Palette) -> Spec:
             until=at_least("datum.s", f"min(datum.start + datum.minutes - datum.shift, {DAY})", 3),
         ),
     ]
-    bar = {"type": "bar", "height": 14, "cornerRadius": 2, "tooltip": _HABIT_TIP}
-    encoding = {"x": time_of_day("s"), "x2": {"field": "until"}, "y": activity_lanes()}
+    bar = {"type": "bar", "height": 14, "cornerRadius": 2, "color": COLOUR, "tooltip": _HABIT_TIP}
+    names = {"labelExpr": "names[datum.value]", "labelLimit": NAME_GUTTER - 8, "labelColor": expr("ink")}
+    lanes = {"field": "a", "type": "ordinal", "scale": {"paddingInner": 0, "paddingOuter": 0}}
+    lanes["axis"] = names | {"title": None, "grid": True, "tickBand": "extent"}
+    encoding = {"x": time_of_day("s"), "x2": {"field": "until"}, "y": lanes}
     return chart(
         "The typical day: each habit at its mean start and duration",
-        [layer("habits", bar, encoding | {"color": activity_colour(palette)}, *wrapped)],
-        padding=(38, 18, 4, NAME_GUTTER),
-        height={"step": 22},
+        [layer("habits", bar, encoding, *wrapped)],
+        padding=(20, 18, 4, NAME_GUTTER),
+        height=22 * routine.clusters["activity"].nunique(),
         datasets={"habits": _timed(routine.clusters[["activity", "start", "minutes", "share"]], palette)},
         params=activity_params(palette),
+        saved=caption("The typical day", _learnt(routine), "'Each bar is a habit, at its mean start and length.'"),
     )
 
 
@@ -72,21 +77,22 @@ def clusters(routine: Routine, palette: Palette) -> Spec:
     noise |= {"color": expr("muted"), "opacity": 0.6, "tooltip": expr(tip)}
     centre = {"type": "point", "shape": "diamond", "size": 130, "stroke": expr("ink"), "strokeWidth": 1.3}
     chosen = {"filter": CHOSEN}
-    colour = activity_colour(palette)
+    reading = "'Dots form habits, each with a diamond at its mean. Crosses are noise.'"
     return chart(
         "Each occurrence in the baseline by start and duration",
         [
             layer("points", noise, place, chosen, {"filter": "datum.noise"}),
-            layer("points", member, place | {"fill": colour}, chosen, {"filter": "!datum.noise"}),
-            layer("habits", centre | {"opacity": 1, "tooltip": _HABIT_TIP}, place | {"fill": colour}, chosen),
+            layer("points", member | {"color": COLOUR}, place, chosen, {"filter": "!datum.noise"}),
+            layer("habits", centre | {"opacity": 1, "fill": COLOUR, "tooltip": _HABIT_TIP}, place, chosen),
         ],
-        padding=(10, 18, 40, 48),
+        padding=(10, 18, 22, 48),
         height=320,
         datasets={
             "points": _timed(points, palette),
             "habits": _timed(routine.clusters[["activity", "start", "minutes", "share"]], palette),
         },
         params=activity_params(palette),
+        saved=caption("Clusters and noise", _learnt(routine), reading, activity_key("habits", chosen)),
     )
 
 
@@ -99,18 +105,26 @@ def similarity(routine: Routine, dates: "pd.Index[pd.Timestamp]") -> Spec:
     share = {"type": "quantitative", "scale": {"domainMin": 0}, "axis": axis}
     shown = calculate(value="datum[criterion]", week="datum[criterion + '_week']")
     dot = {"type": "circle", "size": 22, "color": expr("calm"), "opacity": 0.9}
-    dot["tooltip"] = expr(f"{date_of('datum.day')} + '\\n' + format(datum.value, '.0%')")
+    usually = "format(usual[criterion].low * 100, '.0f') + '–' + format(usual[criterion].high, '.0%')"
+    dot["tooltip"] = expr(f"{date_of('datum.day')} + '\\n' + format(datum.value, '.0%') + ', usually ' + {usually}")
+    band = {"type": "rect", "color": expr("wash"), "x": 0, "x2": expr("width")}
+    ends = calculate(low="usual[criterion].low", high="usual[criterion].high")
+    usual = usual_scores(routine)
+    key = colour_key(calm="A day", accent="Mean of seven days", wash="Eight in ten of this home’s days")
+    reading = "'Compared with the typical day by ' + (criterion === 'time' ? 'timing' : criterion) + '.'"
     line = {"type": "line", "color": expr("accent"), "strokeWidth": 2}
     return chart(
         "Each day's similarity to the typical day",
         [
+            layer("once", band, {"y": {"field": "high", **share}, "y2": {"field": "low"}}, *ends),
             layer("scores", dot, {"x": when, "y": {"field": "value", **share}}, *shown),
             layer("scores", line, {"x": when, "y": {"field": "week", **share}}, *shown),
         ],
         padding=(10, 22, 22, 54),
         height=190,
         datasets={"scores": rows_of(scores.join(weekly).assign(day=days))},
-        params={"criterion": "time"},
+        params={"criterion": "time", "usual": dict(zip(usual, rows_of(usual.T), strict=True))},
+        saved=caption("Similarity to the routine", dates_in("scores"), reading, key),
     )
 
 
@@ -136,10 +150,20 @@ def toilet(routine: Routine) -> Spec:
             layer("visits", bar, across | {"y": {"field": "visits", **visits}, "y2": {"datum": 0}}, *edges),
             layer("visits", recent, across | {"y": {"field": "recent", **visits}}, *edges),
         ],
-        padding=(10, 18, 40, 48),
+        padding=(10, 18, 22, 48),
         height=190,
         datasets={"visits": rows_of(table.assign(hours=hours))},
+        saved=caption(
+            "Toilet visits by time of day",
+            _learnt(routine),
+            "'Mean visits in each three hours.'",
+            colour_key(calm="Baseline", ink="Last 14 days"),
+        ),
     )
+
+
+def _learnt(routine: Routine) -> str:
+    return repr(f"baseline {date_range(*routine.baseline)}")
 
 
 def _timed(table: pd.DataFrame, palette: Palette) -> list[Spec]:

@@ -11,6 +11,8 @@ _COLOURS: dict[str, tuple[Any, Any]] = {
     "muted": ("#5b666c", "#a3afb4"),
     "hairline": ("#e2ded4", "#323d43"),
     "wash": ("#efece4", "#29343a"),
+    "mist": ("#d2d6d8", "#424c51"),
+    "unlabelled": ("#b9bcbd", "#79858a"),
     "calm": ("#86aeab", "#4d8482"),
     "accent": ("#0f6b6b", "#6fd0c9"),
     "attention": ("#b3401f", "#ff9a76"),
@@ -40,7 +42,7 @@ def theme(dark: bool = False) -> dict[str, Any]:
             "titleFontSize": 11,
             "titleFontWeight": "normal",
         },
-        "legend": labels,
+        "legend": labels | {"titleFontWeight": "normal", "layout": {"bottom": {"direction": "vertical", "offset": 34}}},
         "range": {
             "heatmap": [colour["surface"], "#97a2a7" if dark else "#4a5256"],
             "ramp": ["#222d32", "#3a9a95", "#c4fff8"] if dark else ["#f4f8f7", "#3a9a95", "#03292b"],

@@ -1,16 +1,23 @@
 """The analyst's part of a resident's folder: the seven views, the routine, and the exports."""
 
+import math
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
 from typing import Any
 
 from shvis_report.model.report import Report
+from shvis_report.model.settings import Config
 from shvis_report.model.wording import label_key
+from shvis_report.papers.routine import usual_scores
 from shvis_report.rendering.charts.palette import Palette
+from shvis_report.rendering.pages.assets import fingerprint
+from shvis_report.rendering.pages.environment import compact_json
 from shvis_report.rendering.pages.frame import Frame
-from shvis_report.rendering.pages.tables import data_files
+from shvis_report.rendering.pages.tables import DESCRIPTIONS, data_files
 from shvis_report.rendering.pages.views import Views
+
+_NOT_ON_A_DAY_PAGE = ("cells", "odd")
 
 
 @dataclass(frozen=True)
@@ -20,32 +27,85 @@ class AnalystPart:
     days: dict[date, dict[str, Any]]  # what each day's page must pass on to explore_day.html
 
 
+@dataclass(frozen=True)
+class Standing:
+    """One day among this home's others."""
+
+    rank: int  # 0 without a score
+    ranked: int
+    similarity: str
+    similarity_here: str
+
+
 def analyst_part(report: Report, frame: Frame) -> AnalystPart:
-    views = Views.of(report)
-    shared = {"views": views, "views_file": views.script_path}
-    page = partial(frame.resident_page, report, **shared)
+    views = Views.of(report, frame.config.simulated)
+    script, exports = f"window.shvisViews = {compact_json(views.shared())};\n", data_files(report)
+    shared = {"views": views, "views_file": f"views.js?{fingerprint(script)}"}
+    page = partial(frame.resident_page, report, home="", **shared)
+    usual = _usual_similarity(report)
     files = {
         "explore.html": page(
-            "explore_page.html",
+            "explore.html",
             activities=_activity_rows(views),
-            weighted=set(report.weights["category"]),
-            data=views.overview(),
+            classification=_classification(report, frame.config),
+            downloads={name: words for name, words in DESCRIPTIONS.items() if f"data/{name}" in exports},
+            data={"specs": views.of_the_record(), "days": views.days, "opening": views.opening_picks},
         ),
-        "routine.html": page("routine.html", data=views.routine(), missing=_missing_habits(report)),
-        "views.js": views.script,
-        **data_files(report),
+        "routine.html": page(
+            "routine.html",
+            missing=_missing_habits(report),
+            usual_similarity=usual and _percent_range(*usual),
+            data={"specs": views.of_the_routine()},
+        ),
+        "views.js": script,
     }
-    days = {
-        day.date(): shared | {"record": record, "data": {"days": [record], "opening": [record["day"]]}}
-        for day, record in zip(report.days.index, views.records.days, strict=True)
-    }
-    return AnalystPart(files, views.palette, days)
+    days = {}
+    for day, record, standing in zip(report.days.index, views.days, _standings(report, usual), strict=True):
+        shown = {name: value for name, value in record.items() if name not in _NOT_ON_A_DAY_PAGE}
+        data = {"days": [shown], "opening": [record["day"]]}
+        days[day.date()] = shared | {"record": record, "standing": standing, "data": data}
+    return AnalystPart(files | exports, views.palette, days)
+
+
+def _usual_similarity(report: Report) -> tuple[int, int] | None:
+    """In per cent."""
+    if report.routine is None or not report.routine.scores["time"].count():
+        return None
+    usual = usual_scores(report.routine)["time"]
+    return round(100 * usual["low"]), round(100 * usual["high"])
+
+
+def _percent_range(low: int, high: int) -> str:
+    return f"{low}%" if low == high else f"{low}–{high}%"
+
+
+def _standings(report: Report, usual: tuple[int, int] | None) -> list[Standing]:
+    scores = report.days["score"]
+    ranks, ranked = scores.rank(ascending=False, method="min").fillna(0).astype(int), int(scores.count())
+
+    def in_words(similarity: float) -> tuple[str, str]:
+        if usual is None or math.isnan(similarity):
+            return "", ""
+        percent = round(100 * similarity)
+        place = "below" if percent < usual[0] else "above" if percent > usual[1] else "within"
+        return f"{percent}%", f"{place} this home’s usual {_percent_range(*usual)}"
+
+    pairs = zip(ranks.tolist(), report.days["similarity"].tolist(), strict=True)
+    return [Standing(rank, ranked, *in_words(similarity)) for rank, similarity in pairs]
+
+
+def _classification(report: Report, config: Config) -> dict[str, Any]:
+    """The groups and categories in force, and which of the groups are not this resident's own to remove."""
+    home = report.recording.home
+    inherited = config.settings_for(home) if home and home != report.recording.id else config
+    settings = report.settings
+    return {"groups": settings.groups, "categories": settings.categories, "shared": list(inherited.groups)}
 
 
 def _activity_rows(views: Views) -> list[dict[Any, Any]]:
     report, palette = views.report, views.palette
     table = report.activities.loc[palette.keys].assign(key=palette.keys, colour=palette.colours)
-    groups = {label_key(name): name for name in report.settings.groups}
+    groups = {label_key(name): name for name, labels in report.settings.groups.items() if labels}
     rows = table.astype(object).where(table.notna(), None).to_dict("records")
     return [row | {"group": groups.get(row["key"], "")} for row in rows]
 

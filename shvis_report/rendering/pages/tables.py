@@ -1,4 +1,4 @@
-"""The CSV exports, and the version and settings that made them."""
+"""One resident's results as tidy tables, their CSV exports, and the version and settings that made them."""
 
 import json
 import re
@@ -9,58 +9,76 @@ from shvis_report.model.report import Report
 from shvis_report.model.settings import CATEGORIES
 from shvis_report.rendering.pages.environment import VERSION
 
+DESCRIPTIONS = {
+    "days.csv": "Each date’s status, scores, sentences and notes",
+    "activities.csv": "The table of activities above",
+    "intervals.csv": "Every interval, logged or derived",
+    "features.csv": "Count, minutes and start, by day and activity",
+    "weights.csv": "Each activity’s weight in each score",
+    "routine_clusters.csv": "The routine’s habits",
+    "routine_points.csv": "Each occurrence in the baseline, with its cluster",
+    "routine_scores.csv": "Each date’s similarity by time, duration, order and location",
+    "routine_activities.csv": "Similarity by date and activity, and what was missing",
+    "settings.json": "The version, time and settings that made these",
+}
+_DIGITS = {"features": 2}  # 4 for any other table
 # A spreadsheet runs a cell that begins with one of these. In some locales it also starts a new
 # cell at a semicolon or a tab.
 _FORMULA = re.compile(r"(^|[;\t\r\n])([\s\"]*[=+\-@])")
 # Paths, recipients and the like stay out of a site that may be shared.
-_SCORING_KEYS = {
-    "timezone",
-    "date_order",
-    "since",
-    "k",
-    "holidays",
-    "families",
-    "groups",
-    "categories",
-    "exclude",
-    "baseline",
-}
+_RESULT_KEYS = {
+    "timezone", "date_order", "encoding", "since", "exclude", "baseline", "holidays", "families", "groups",
+    "categories", "outcomes", "rules", "sensitivity", "silent_after_hours", "scores", "k", "dbscan",
+}  # fmt: skip
 
 
-def data_files(report: Report) -> dict[str, str]:
+def tables_of(report: Report) -> dict[str, pd.DataFrame]:
+    """By the name of each export, and unrounded. A record too short for a routine has none of its tables."""
     tables = {
         "days": _days(report),
         "activities": _activities(report),
-        "intervals": report.recording.intervals[["start", "end", "activity"]],
-        "features": report.daily.round(dict.fromkeys(report.daily.select_dtypes("float"), 2)),
-        "weights": report.weights.round(4),
+        "intervals": report.recording.intervals[["start", "end", "activity", "source"]],
+        "features": report.daily,
+        "weights": report.weights,
+    }
+    if routine := report.routine:
+        tables["routine_clusters"] = routine.clusters
+        tables["routine_points"] = routine.points
+        tables["routine_scores"] = routine.scores.reset_index(names="date")
+        tables["routine_activities"] = routine.by_activity
+    return tables
+
+
+def data_files(report: Report) -> dict[str, str]:
+    files = {
+        f"data/{name}.csv": csv_text(table.round(dict.fromkeys(table.select_dtypes("float"), _DIGITS.get(name, 4))))
+        for name, table in tables_of(report).items()
     }
     about = {
         "version": VERSION,
+        "now": report.recording.as_of.isoformat(timespec="seconds"),
         "logs": [account.file for account in report.recording.accounts],
         "k_used": report.k,
-        "settings": report.settings.model_dump(mode="json", include=_SCORING_KEYS),
+        "settings": report.settings.model_dump(mode="json", include=_RESULT_KEYS),
     }
-    files = {f"data/{name}.csv": csv_text(table) for name, table in tables.items()}
     return files | {"data/settings.json": json.dumps(about, indent=2, ensure_ascii=False) + "\n"}
 
 
 def _days(report: Report) -> pd.DataFrame:
-    dates = [stamp.date() for stamp in report.days.index]
+    dates, notes = [stamp.date() for stamp in report.days.index], report.recording.notes
     return (
         report.days[["status", "score", *CATEGORIES, "similarity"]]
-        .round(4)
         .assign(
             summary=[" ".join(finding.sentence for finding in report.findings.get(day, ())) for day in dates],
             context=[" ".join(report.context.get(day, ())) for day in dates],
-            note=[report.settings.notes.get(day, "") for day in dates],
+            note=[" | ".join(note.text for note in notes if note.date == day) for day in dates],
         )
         .reset_index(names="date")
     )
 
 
 def _activities(report: Report) -> pd.DataFrame:
-    table = report.activities.assign(members=report.activities["members"].map(" ".join)).round(4)
+    table = report.activities.assign(members=report.activities["members"].map(" ".join))
     first = ["count", "incidence"]
     return table[[*first, *table.columns.drop(first)]].reset_index(names="activity")
 
