@@ -32,7 +32,9 @@ def dates_in(dataset: str) -> str:
     """An expression for the first and last `day` of a dataset."""
     days = f"extent(pluck(data('{dataset}'), 'day'))"
     first, last = (f"utcFormat({days}[{end}] * {DAY_MS}, '%-d %B %Y')" for end in (0, 1))
-    return f"(length(data('{dataset}')) ? {first} + ({days}[1] > {days}[0] ? ' – ' + {last} : '') : 'no dates')"
+    return (
+        f"(length(data('{dataset}')) ? {first} + ({days}[1] > {days}[0] ? ' – ' + {last} : '') : 'no dates')"
+    )
 
 
 def activity_key(data: str, *transform: Spec) -> Spec:
@@ -54,8 +56,12 @@ def picks_key(data: str = "picked", *transform: Spec) -> Spec:
 
 def colour_key(**colours: str) -> Spec:
     """Words for the theme's colours, by the colours' names."""
-    entries = calculate(entry=f"{list(colours.values())}[datum.order]", colour=f"[{', '.join(colours)}][datum.order]")
-    return _key("once", "square", *calculate(order=f"sequence({len(colours)})"), {"flatten": ["order"]}, *entries)
+    entries = calculate(
+        entry=f"{list(colours.values())}[datum.order]", colour=f"[{', '.join(colours)}][datum.order]"
+    )
+    return _key(
+        "once", "square", *calculate(order=f"sequence({len(colours)})"), {"flatten": ["order"]}, *entries
+    )
 
 
 def _key(data: str, shape: str, *transform: Spec, columns: int = _KEY_COLUMNS) -> Spec:
@@ -64,4 +70,6 @@ def _key(data: str, shape: str, *transform: Spec, columns: int = _KEY_COLUMNS) -
     legend |= {"symbolType": shape, "symbolOpacity": 1, "symbolStrokeWidth": 0, "labelLimit": 260}
     order = {"field": "order", "op": "min"}
     fill = {"field": "entry", "type": "nominal", "sort": order, "scale": {"range": {"field": "colour"}}}
-    return layer(data, {"type": "point", "size": 0, "x": 0, "y": 0}, {"fill": fill | {"legend": legend}}, *transform)
+    return layer(
+        data, {"type": "point", "size": 0, "x": 0, "y": 0}, {"fill": fill | {"legend": legend}}, *transform
+    )

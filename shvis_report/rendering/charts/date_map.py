@@ -74,10 +74,9 @@ def date_map(report: Report) -> Spec:
         fontWeight="bold",
     )
     halo = {"stroke": expr("surface"), "strokeWidth": 4, "strokeJoin": "round"}
-    reading = (
-        "'Days with like scores lie close. ' + (sector === '' ? "
-        f"'Sectors, clockwise from the top: duration, times, start time.' : 'Shaded by ' + lower({SCORE_NAMES}[sector]) + '.')"
-    )
+    sectors = "'Sectors, clockwise from the top: duration, times, start time.'"
+    shading = f"sector === '' ? {sectors} : 'Shaded by ' + lower({SCORE_NAMES}[sector]) + '.'"
+    reading = f"'Days with like scores lie close. ' + ({shading})"
     return chart(
         "Map of dates, on which days with similar scores lie close together",
         [

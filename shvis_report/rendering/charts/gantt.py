@@ -33,8 +33,8 @@ BAR_TIP = expr(
 )
 ROW, LAYERED_ROW = 15, 48  # the least height of a date, in pixels
 _MOST_LAYERS = 12
-_GUTTER = 84
-_TOP, _BOTTOM = "datum.row * step + 1.5", "(datum.row + 1) * step - 1.5"
+_GUTTER = 88
+_TOP, _BOTTOM = "datum.row * step + 2", "(datum.row + 1) * step - 2"
 
 
 def timeline(palette: Palette, opens: float) -> Spec:
@@ -50,13 +50,19 @@ def layered(palette: Palette, opens: float) -> Spec:
     thickness = f"(step - 6) / (chosen > {_MOST_LAYERS} ? {len(families)} : chosen)"
     top = f"datum.row * step + 3 + {place} * {thickness}"
     spec = _by_date(
-        "Each day's activities in layers", _from(opens), _clock_bars(opens, top, f"{top} + {thickness}"), palette, LAYERED_ROW
+        "Each day's activities in layers",
+        _from(opens),
+        _clock_bars(opens, top, f"{top} + {thickness}"),
+        palette,
+        LAYERED_ROW,
     )
     spec["params"] += [
         {"name": "family", "value": [families.index(family) for family in palette.families]},
         {"name": "chosen", "expr": "length(only) || length(names)"},
     ]
-    rule = box("0", "width", "(datum.row + 1) * step - 0.5", "(datum.row + 1) * step + 0.5", color=expr("hairline"))
+    rule = box(
+        "0", "width", "(datum.row + 1) * step - 0.5", "(datum.row + 1) * step + 0.5", color=expr("hairline")
+    )
     spec["layer"].insert(0, layer("rows", rule, {}))
     return spec
 
@@ -65,7 +71,10 @@ def cumulative(palette: Palette) -> Spec:
     totals: list[Spec] = [
         {"filter": "datum.own"},
         *calculate(length="(datum.e - datum.s) / 60"),
-        {"aggregate": [{"op": "sum", "field": "length", "as": "hours"}], "groupby": ["row", "day", "label", "a"]},
+        {
+            "aggregate": [{"op": "sum", "field": "length", "as": "hours"}],
+            "groupby": ["row", "day", "label", "a"],
+        },
         {"stack": "hours", "groupby": ["row"], "sort": [{"field": "a"}], "as": ["h0", "h1"]},
     ]
     axis = {"title": None, "orient": "top", "tickCount": 6, "labelExpr": "datum.value + ' h'"}
@@ -73,7 +82,9 @@ def cumulative(palette: Palette) -> Spec:
     tip = expr(f"names[datum.a] + '\\n' + datum.label + ', ' + {duration_of('datum.hours * 60')}")
     bar = {"type": "rect", "y": expr(_TOP), "y2": expr(_BOTTOM), "color": COLOUR, "tooltip": tip}
     bars = layer("rows", bar, encoding, *BARS, *totals)
-    return _by_date("Each day's total hours by activity", "Sleep is that of the night before.", bars, palette, ROW)
+    return _by_date(
+        "Each day's total hours by activity", "Sleep is that of the night before.", bars, palette, ROW
+    )
 
 
 def _from(opens: float) -> str:
@@ -85,10 +96,14 @@ def _clock_bars(opens: float, top: str, bottom: str) -> Spec:
     within = [
         {"filter": f"datum.s < {closes} && (datum.e > {opens} || datum.s >= {opens})"},
         # Any wider, and a short bar would hide its neighbours.
-        *calculate(since=f"max(datum.s, {opens})", until=at_least("datum.since", f"min(datum.e, {closes})", 1.5)),
+        *calculate(
+            since=f"max(datum.s, {opens})", until=at_least("datum.since", f"min(datum.e, {closes})", 1.5)
+        ),
     ]
     bar = {"type": "rect", "y": expr(top), "y2": expr(bottom), "color": COLOUR, "tooltip": BAR_TIP}
-    return layer("rows", bar, {"x": time_of_day("since", opens=opens), "x2": {"field": "until"}}, *BARS, *within)
+    return layer(
+        "rows", bar, {"x": time_of_day("since", opens=opens), "x2": {"field": "until"}}, *BARS, *within
+    )
 
 
 def _by_date(description: str, reading: str, bars: Spec, palette: Palette, least: int) -> Spec:
@@ -105,8 +120,14 @@ def _by_date(description: str, reading: str, bars: Spec, palette: Palette, least
     # Lies under the bars, so that the blank part of a row can be clicked too.
     row = box(f"-{_GUTTER}", "width", "datum.row * step", "(datum.row + 1) * step", color="transparent")
     row |= {"tooltip": expr("datum.label + '\\n' + datum.verdict")}
-    outline = box("-1", "width + 1", f"{_TOP} - 1", f"{_BOTTOM} + 1", filled=False, stroke=PICK_COLOUR, strokeWidth=1.5)
-    saved = caption(description, dates_in("rows"), repr(f"{reading} ▼ marks a day that stood out."), activity_key("rows", *BARS))
+    outline = box(f"1 - {_GUTTER}", "width + 2", "datum.row * step", "(datum.row + 1) * step", cornerRadius=3)
+    outline |= {"filled": False, "stroke": PICK_COLOUR, "strokeWidth": 2}
+    saved = caption(
+        description,
+        dates_in("rows"),
+        repr(f"{reading} ▼ marks a day that stood out."),
+        activity_key("rows", *BARS),
+    )
     return chart(
         description,
         [

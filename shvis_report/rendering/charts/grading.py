@@ -37,7 +37,10 @@ def grading(days: Sequence[Record]) -> Spec:
     column["tooltip"] = expr(f"{date_of('datum.day')} + ', ' + lower(datum.verdict) + {scores}")
     brush = {"type": "rect", "fill": expr("accent"), "fillOpacity": 0.13, "stroke": expr("accent")}
     pick = {"type": "rule", "color": PICK_COLOUR, "strokeDash": PICK_DASH, "strokeWidth": 1.2, "y": -4}
-    headings = [words + ("" if any(day[name] is not None for day in days) else ": no score") for name, words in _ROWS.items()]
+    headings = [
+        words + ("" if any(day[name] is not None for day in days) else ": no score")
+        for name, words in _ROWS.items()
+    ]
     reading = "'Taller is more unusual. The last three are local outlier factors, scaled from 0 to 1.'"
     key = colour_key(attention="Stood out", calm="Did not stand out", wash="Not scored")
     return chart(
@@ -71,7 +74,9 @@ def _bars(across: Spec, half_width: float) -> list[Spec]:
     flag |= {"y": expr(f"{top} - 5"), "color": expr("attention")}
     flagged = {"filter": "datum.flagged && datum.row === 0"}
     return [
-        layer("days", unscored, across, *folded, {"filter": "!isValid(datum.value)"}, *_edges("day", "day", 0.5)),
+        layer(
+            "days", unscored, across, *folded, {"filter": "!isValid(datum.value)"}, *_edges("day", "day", 0.5)
+        ),
         layer("days", bar, across, *scored, *_edges("day", "day", half_width)),
         layer("days", flag, {"x": across["x"]}, *scored, flagged, *_edges("day", "day", 0)),
     ]
@@ -85,7 +90,9 @@ def _headings() -> list[Spec]:
         layer("once", box("0", "width", _FLOOR, f"{_FLOOR} + 1", color=expr("hairline")), {}, *_EACH_ROW),
         layer("once", heading | halo, {}, *_EACH_ROW),
         layer("once", heading, {}, *_EACH_ROW),
-        layer("once", text("tops[datum.row]", y=f"datum.row * band + {_HEADING + 3}", **tick), {}, *_EACH_ROW),
+        layer(
+            "once", text("tops[datum.row]", y=f"datum.row * band + {_HEADING + 3}", **tick), {}, *_EACH_ROW
+        ),
         layer("once", text("0", y=f"{_FLOOR} - 3", **tick), {}, *_EACH_ROW),
     ]
 

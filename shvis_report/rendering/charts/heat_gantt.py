@@ -50,7 +50,9 @@ def heat_gantt(palette: Palette, opens: float) -> Spec:
     name["tooltip"] = expr("names[datum.a]")
     swatch = box("-11", "-3", f"{_MIDDLE} - 4", f"{_MIDDLE} + 4", color=COLOUR, cornerRadius=2)
     rule = box("0", "width", f"{_BOTTOM} - 0.5", f"{_BOTTOM} + 0.5", color=expr("hairline"))
-    reading = "'Grey is the share of days with the activity in that half hour. Coloured bars are single dates.'"
+    reading = (
+        "'Grey is the share of days with the activity in that half hour. Coloured bars are single dates.'"
+    )
     return chart(
         "How often each activity happens at each time of day, with the picked dates over it",
         [

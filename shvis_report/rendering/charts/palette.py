@@ -88,13 +88,13 @@ def palette_for(report: Report) -> Palette:
     shades = {}
     for members, hue, chroma, alone in groups:
         for rank, key in enumerate(members):
-            spread = (rank - (len(members) - 1) / 2) * min(12, 56 / len(members))
+            spread = (rank - (len(members) - 1) / 2) * min(10, 36 / len(members))
             shades[key] = (alone if len(members) == 1 else _lightness(rank), chroma, hue + spread)
     return Palette(
         keys=list(shades),
         names=table.loc[list(shades), "name"].tolist(),
         colours=[_hex(*shade) for shade in shades.values()],
-        inks=["#ffffff" if shade[0] < 0.6 else "#10171a" for shade in shades.values()],
+        inks=["#ffffff" if shade[0] < 0.61 else "#10171a" for shade in shades.values()],
         families=[name if name in FAMILY_NAMES else OTHER for name in table.loc[list(shades), "family"]],
         by_incidence=np.argsort(-table.loc[list(shades), "incidence"].to_numpy(), kind="stable").tolist(),
     )
@@ -108,7 +108,7 @@ def family_colour(family: str | None) -> str:
 
 def _lightness(rank: int) -> float:
     """Neighbours in a list differ most in lightness, which colour-blind readers see too."""
-    return (0.55, 0.77, 0.66)[rank % 3]
+    return (0.59, 0.78, 0.68)[rank % 3]
 
 
 def _hex(lightness: float, chroma: float, hue: float) -> str:

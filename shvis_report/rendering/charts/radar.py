@@ -20,13 +20,34 @@ from shvis_report.rendering.charts.parts import (
 _LINE = 12.5  # pixels that a name needs above its neighbour
 _AVERAGE, _PICKED = {"filter": "datum.pick < 0"}, {"filter": "datum.pick >= 0"}
 _KNOWN = {"filter": "isValid(datum.n)"}
-# A square-root scale keeps once a day readable beside twenty times a day.
+_HUB = 0.12  # of the radius, for 0: with it at the centre, every line would cross there
+
+
+def _radius(count: str) -> str:
+    """A square-root scale keeps once a day readable beside twenty times a day."""
+    return f"datum.reach * ({_HUB} + {1 - _HUB} * sqrt({count}) / datum.top)"
+
+
 _SPOKES: list[Spec] = [
     *calculate(a="shown", spoke="sequence(0, length(shown))"),
     {"flatten": ["a", "spoke"]},
-    *calculate(n="datum.counts[datum.a]", angle="(datum.spoke + 0.5) * turn"),
-    {"joinaggregate": [{"op": "max", "field": "n", "as": "most"}]},
-    *calculate(top="max(2, ceil(sqrt(datum.most || 0)))", r="reach * sqrt(datum.n) / datum.top"),
+    *calculate(
+        n="datum.counts[datum.a]",
+        angle="(datum.spoke + 0.5) * turn",
+        # The longest spoke that leaves room for this one's name
+        room="(width / 2 - 6 * length(names[datum.a])) / max(abs(sin(datum.angle)), 0.01) - 8",
+    ),
+    {
+        "joinaggregate": [
+            {"op": "max", "field": "n", "as": "most"},
+            {"op": "min", "field": "room", "as": "least"},
+        ]
+    },
+    *calculate(
+        reach="min(height / 2 - 24, width / 2 - 12, max(datum.least, 0.26 * width))",
+        top="max(2, ceil(sqrt(datum.most || 0)))",
+        r=_radius("datum.n"),
+    ),
 ]
 _AT, _TO = unscaled(x="px", y="py"), unscaled(x="px", y="py", x2="qx", y2="qy")
 _TIMES = "(isValid(datum.n) ? format(datum.n, '.1~f') + (datum.n === 1 ? ' time' : ' times') : 'not known')"
@@ -35,8 +56,9 @@ _TIP = expr(f"names[datum.a] + '\\n' + datum.label + ': ' + {_TIMES}")
 
 def radar(palette: Palette) -> Spec:
     """The `series` dataset holds the average (pick -1) and then each picked date."""
-    margin = min(132, 22 + 6 * max(map(len, palette.names), default=0))
-    reading = "'Times a day, on a square-root scale. A ? and a gap in the line mark a count that is not known.'"
+    reading = (
+        "'Times a day, on a square-root scale. A ? and a gap in the line mark a count that is not known.'"
+    )
     keys = colour_key(mist="Average day"), picks_key("series", _PICKED)
     return chart(
         "Radar chart of how many times each activity happened",
@@ -45,14 +67,14 @@ def radar(palette: Palette) -> Spec:
         height=max(340, 60 + 7 * min(len(palette.keys), MOST_SHOWN) + 130 * (len(palette.keys) > 16)),
         datasets={"series": []},
         params=activity_params(palette),
-        derived=SHOWN
-        | {
-            "turn": "2 * PI / length(shown)",
-            "reach": f"min(height / 2 - 24, width / 2 - min({margin}, 0.24 * width))",
-            # Nearer the top or bottom than this angle, names would touch, so they stack outwards.
-            "crowded": f"asin(min(1, {_LINE} / ((reach + 8) * turn)))",
-        },
-        saved=caption("How often each activity happened", "'average of ' + data('series')[0].basis", reading, *keys, width=640),
+        derived=SHOWN | {"turn": "2 * PI / length(shown)"},
+        saved=caption(
+            "How often each activity happened",
+            "'average of ' + data('series')[0].basis",
+            reading,
+            *keys,
+            width=640,
+        ),
     )
 
 
@@ -66,17 +88,20 @@ def _rings() -> list[Spec]:
         *_SPOKES,
         _AVERAGE,
         {"filter": "datum.spoke === 0"},
-        *calculate(ring="sequence(datum.top, 0, -ceil(datum.top / 5))"),
+        *calculate(ring="sequence(datum.top, -1, -ceil(datum.top / 5))"),
         {"flatten": ["ring"]},
-        *calculate(r="reach * datum.ring / datum.top"),
+        *calculate(r=_radius("pow(datum.ring, 2)")),
     ]
 
 
 def _web() -> list[Spec]:
     faint = {"stroke": expr("hairline"), "strokeWidth": 1}
     circle = {"type": "arc", "filled": False, "radius": expr("datum.r"), "theta": 0, "theta2": 6.2832}
-    spokes = *_SPOKES, _AVERAGE, *_polar("reach"), *_polar("0", point="q")
-    return [layer("series", circle | faint, {}, *_rings()), layer("series", {"type": "rule", **faint}, _TO, *spokes)]
+    spokes = *_SPOKES, _AVERAGE, *_polar("datum.reach"), *_polar(_radius("0"), point="q")
+    return [
+        layer("series", circle | faint, {}, *_rings()),
+        layer("series", {"type": "rule", **faint}, _TO, *spokes),
+    ]
 
 
 def _average() -> list[Spec]:
@@ -87,7 +112,7 @@ def _average() -> list[Spec]:
     bar = {"type": "rule", "color": expr("mist"), "strokeWidth": 22}
     return [
         layer("series", area, _AT | {"order": {"field": "spoke"}}, *points),
-        layer("series", bar, _TO, *points, {"filter": "length(shown) < 3"}, *_polar("0", point="q")),
+        layer("series", bar, _TO, *points, {"filter": "length(shown) < 3"}, *_polar(_radius("0"), point="q")),
     ]
 
 
@@ -97,21 +122,29 @@ def _picked() -> list[Spec]:
     onward = [
         *calculate(next="datum.counts[shown[(datum.spoke + 1) % length(shown)]]"),
         {"filter": "isValid(datum.next) && length(shown) > 2"},
-        *_polar("reach * sqrt(datum.next) / datum.top", "datum.angle + turn", "q"),
+        *_polar(_radius("datum.next"), "datum.angle + turn", "q"),
     ]
     line = {"type": "rule", "color": PICK_COLOUR, "strokeDash": PICK_DASH, "strokeWidth": 1.6}
-    dot = {"type": "point", "filled": True, "opacity": 1, "size": 30, "color": PICK_COLOUR, "tooltip": _TIP}
+    dot = {"type": "point", "filled": True, "opacity": 1, "size": 24, "color": PICK_COLOUR, "tooltip": _TIP}
     dot["shape"] = expr("['circle', 'square', 'triangle'][datum.pick]")
     unknown = text("'?'", color=PICK_COLOUR, fontWeight="bold", tooltip=_TIP)
-    gaps = *_SPOKES, _PICKED, {"filter": "!isValid(datum.n)"}, *_polar("reach - 6 - 10 * datum.pick")
-    return [layer("series", line, _TO, *points, *onward), layer("series", dot, _AT, *points), layer("series", unknown, _AT, *gaps)]
+    gaps = *_SPOKES, _PICKED, {"filter": "!isValid(datum.n)"}, *_polar("datum.reach - 6 - 10 * datum.pick")
+    return [
+        layer("series", line, _TO, *points, *onward),
+        layer("series", dot, _AT, *points),
+        layer("series", unknown, _AT, *gaps),
+    ]
 
 
 def _labels() -> list[Spec]:
     placed = calculate(
         tilt="acos(abs(cos(datum.angle)))",
-        rise=f"(reach + 8) * cos(max(datum.tilt, crowded)) + {_LINE} * max(crowded - datum.tilt, 0) / turn",
-        px="width / 2 + (reach + 8) * sin(datum.angle)",
+        out="datum.reach + 8",
+        # Nearer the top or bottom than this angle, names would touch, so they stack outwards.
+        crowded=f"asin(min(1, {_LINE} / (datum.out * turn)))",
+        stacked=f"{_LINE} * max(datum.crowded - datum.tilt, 0) / turn",
+        rise="datum.out * cos(max(datum.tilt, datum.crowded)) + datum.stacked",
+        px="width / 2 + datum.out * sin(datum.angle)",
         py="height / 2 - (datum.rise + 6 * pow(cos(datum.tilt), 8)) * (cos(datum.angle) < 0 ? -1 : 1)",
     )
     name = text(

@@ -21,7 +21,7 @@ from shvis_report.model.report import Report
 from shvis_report.model.settings import CATEGORIES
 from shvis_report.model.spans import Floats, Ints
 from shvis_report.model.time import DAY
-from shvis_report.model.wording import date_range, short_date
+from shvis_report.model.wording import counted, date_range, short_date
 from shvis_report.papers.activities import START_WITHIN
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.charts.parts import day_numbers, rows_of
@@ -69,7 +69,7 @@ def average_day(days: Sequence[Record], activities: int) -> Record:
     return AVERAGE | {
         "shares": (touched / len(whole)).round(3).tolist(),
         "counts": counts.mean(axis=0).round(2).tolist(),
-        "basis": f"{len(whole)} fully recorded {'day' if len(whole) == 1 else 'days'}, {date_range(first, last)}",
+        "basis": f"{counted(len(whole), 'fully recorded day')}, {date_range(first, last)}",
     }
 
 
@@ -133,7 +133,10 @@ def _counts(report: Report, palette: Palette) -> list[list[int | None]]:
 
 
 def _odd_tiles(report: Report, palette: Palette) -> dict[str, Any]:
-    daily = {name: column.to_numpy(float) for name, column in report.daily.drop(columns=["date", "activity"]).items()}
+    daily = {
+        name: column.to_numpy(float)
+        for name, column in report.daily.drop(columns=["date", "activity"]).items()
+    }
     closed = daily["closed"] > 0
 
     def is_outside(name: str) -> Any:

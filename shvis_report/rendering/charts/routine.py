@@ -57,7 +57,9 @@ def typical_day(routine: Routine, palette: Palette) -> Spec:
         height=22 * routine.clusters["activity"].nunique(),
         datasets={"habits": _timed(routine.clusters[["activity", "start", "minutes", "share"]], palette)},
         params=activity_params(palette),
-        saved=caption("The typical day", _learnt(routine), "'Each bar is a habit, at its mean start and length.'"),
+        saved=caption(
+            "The typical day", _learnt(routine), "'Each bar is a habit, at its mean start and length.'"
+        ),
     )
 
 
@@ -106,7 +108,9 @@ def similarity(routine: Routine, dates: "pd.Index[pd.Timestamp]") -> Spec:
     shown = calculate(value="datum[criterion]", week="datum[criterion + '_week']")
     dot = {"type": "circle", "size": 22, "color": expr("calm"), "opacity": 0.9}
     usually = "format(usual[criterion].low * 100, '.0f') + '–' + format(usual[criterion].high, '.0%')"
-    dot["tooltip"] = expr(f"{date_of('datum.day')} + '\\n' + format(datum.value, '.0%') + ', usually ' + {usually}")
+    dot["tooltip"] = expr(
+        f"{date_of('datum.day')} + '\\n' + format(datum.value, '.0%') + ', usually ' + {usually}"
+    )
     band = {"type": "rect", "color": expr("wash"), "x": 0, "x2": expr("width")}
     ends = calculate(low="usual[criterion].low", high="usual[criterion].high")
     usual = usual_scores(routine)

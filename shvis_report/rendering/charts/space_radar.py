@@ -32,7 +32,11 @@ _AT = unscaled(x="px", y="py")
 
 def space_radar(places: Places, palette: Palette) -> Spec:
     """Each place is a disc with a wedge per picked date, filled outwards by area."""
-    measure = "Area is how long its sensors were active." if places.unit == "seconds" else "Area is how often its sensors fired."
+    measure = (
+        "Area is how long its sensors were active."
+        if places.unit == "seconds"
+        else "Area is how often its sensors fired."
+    )
     reading = repr(f"Each disc is a place, with a wedge for each date, clockwise from the top. {measure}")
     keys = activity_key("picked", *_USE), picks_key()
     return chart(
@@ -90,7 +94,8 @@ def _discs(places: Places) -> list[Spec]:
     disc = {"type": "arc", "radius": expr("radius"), "stroke": expr("hairline"), "strokeWidth": 1}
     blank = disc | {"color": expr("surface"), "theta": 0, "theta2": 6.2832}
     wedge = disc | {"color": "transparent", "tooltip": expr(where)}
-    quarter = blank | {"radius": expr("radius / 2"), "filled": False, "stroke": expr("muted"), "strokeWidth": 0.4}
+    quarter = {"type": "arc", "radius": expr("radius / 2"), "theta": 0, "theta2": 6.2832, "filled": False}
+    quarter |= {"stroke": expr("muted"), "strokeWidth": 0.4}
     rim = {"type": "arc", "radius": expr("radius + 1"), "radius2": expr("radius + 1"), "filled": False}
     rim |= {"stroke": PICK_COLOUR, "strokeDash": PICK_DASH, "strokeWidth": 1.6}
     sector = _AT | unscaled(theta="a0", theta2="a1")
@@ -112,5 +117,14 @@ def _names() -> list[Spec]:
 
 def _scale(places: Places) -> Spec:
     rim, ring = (_amount(places, value) for value in ("datum.full", "datum.full / 4"))
-    words = text(f"'Rim: ' + {rim} + ' · Inner ring: ' + {ring}", x="width / 2", y="height + 22", color=expr("muted"))
-    return layer("picked", words, {}, *_STACKED, {"aggregate": [{"op": "max", "field": "most", "as": "full"}]}, {"filter": "datum.full > 0"})
+    words = text(
+        f"'Rim: ' + {rim} + ' · Inner ring: ' + {ring}", x="width / 2", y="height + 22", color=expr("muted")
+    )
+    return layer(
+        "picked",
+        words,
+        {},
+        *_STACKED,
+        {"aggregate": [{"op": "max", "field": "most", "as": "full"}]},
+        {"filter": "datum.full > 0"},
+    )

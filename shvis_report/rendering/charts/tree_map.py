@@ -46,9 +46,12 @@ def tree_map(report: Report, palette: Palette) -> Spec:
         padding=(0, 0, 0, 0),
         height=420,
         datasets={"tiles": tiles, "picked": []},
-        params=activity_params(palette) | {"inks": palette.inks, "scored": sorted({tile["row"] for tile in tiles})},
+        params=activity_params(palette)
+        | {"inks": palette.inks, "scored": sorted({tile["row"] for tile in tiles})},
         derived={"band": f"height / {len(CATEGORIES)}"},
-        saved=caption("Each activity’s weight in the three scores", dates, reading, activity_key("tiles"), picks_key()),
+        saved=caption(
+            "Each activity’s weight in the three scores", dates, reading, activity_key("tiles"), picks_key()
+        ),
     )
 
 
@@ -72,13 +75,18 @@ def _tile_layers() -> list[Spec]:
     common = {"opacity": expr(f"{CHOSEN} ? 1 : 0.25"), "cursor": "pointer"}
     common["tooltip"] = expr("names[datum.a] + '\\n' + format(datum.weight, '.0%') + ' of the weight'")
     tile = {"type": "rect", "color": COLOUR, "stroke": expr("surface"), "strokeWidth": 2, "cornerRadius": 4}
-    words = common | {"align": "left", "dx": 4, "color": expr("inks[datum.a]"), "limit": expr("datum.wide - 6")}
+    words = common | {
+        "align": "left",
+        "dx": 4,
+        "color": expr("inks[datum.a]"),
+        "limit": expr("datum.wide - 6"),
+    }
     # A name that is too long for its tile takes a line for each word, if there is the height.
     parts = "split(names[datum.a], ' ')"
     wraps = f"length(names[datum.a]) * 6 > datum.wide && datum.tall > 20 + 12 * length({parts})"
     name = text(f"{wraps} ? {parts} : names[datum.a]", baseline="top", dy=5, lineHeight=12, **words)
     share = text("format(datum.weight, '.0%')", baseline="bottom", dy=-4, **words)
-    labelled = [*_PLACED, {"filter": "datum.wide > 32 && datum.tall > 19"}]
+    labelled = [*_PLACED, {"filter": "datum.wide > 38 && datum.tall > 19"}]
     roomy = {"filter": "datum.tall > 34 && datum.wide > 72"}
     return [
         layer("tiles", tile | common, unscaled(x="left", x2="right", y="top", y2="bottom"), *_PLACED),
@@ -94,7 +102,9 @@ def _headings() -> list[Spec]:
     empty = text("'No score'", x="width / 2", y="(datum.row + 0.55) * band", color=expr("muted"))
     scores = {"fold": list(CATEGORIES)}, *calculate(row=f"indexof({list(CATEGORIES)}, datum.key)")
     at = "width - 50 * (datum.picks - datum.pick) + 14"
-    score = text("isValid(datum.value) ? format(datum.value, '.2f') : '–'", x=f"{at} + 10", y=line, align="left")
+    score = text(
+        "isValid(datum.value) ? format(datum.value, '.2f') : '–'", x=f"{at} + 10", y=line, align="left"
+    )
     return [
         layer("once", heading, {}, *_EACH_ROW),
         layer("once", empty, {}, *_EACH_ROW, {"filter": "indexof(scored, datum.row) < 0"}),
@@ -110,7 +120,11 @@ def _marks_of_picks() -> list[Spec]:
         {"lookup": "odd", "from": tile},
         {"filter": "isValid(datum.row)"},
         *_PLACED,
-        {"window": [{"op": "row_number", "as": "nth"}], "groupby": ["odd"], "sort": [{"field": "pick", "order": "descending"}]},
+        {
+            "window": [{"op": "row_number", "as": "nth"}],
+            "groupby": ["odd"],
+            "sort": [{"field": "pick", "order": "descending"}],
+        },
         {"filter": "datum.wide > 13 * datum.nth + 3 && datum.tall > 15"},
     ]
     return badges("picked", "datum.right + 4 - 13 * datum.nth", "datum.bottom - 9", *marked, radius=6)

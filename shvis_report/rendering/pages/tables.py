@@ -51,7 +51,9 @@ def tables_of(report: Report) -> dict[str, pd.DataFrame]:
 
 def data_files(report: Report) -> dict[str, str]:
     files = {
-        f"data/{name}.csv": csv_text(table.round(dict.fromkeys(table.select_dtypes("float"), _DIGITS.get(name, 4))))
+        f"data/{name}.csv": csv_text(
+            table.round(dict.fromkeys(table.select_dtypes("float"), _DIGITS.get(name, 4)))
+        )
         for name, table in tables_of(report).items()
     }
     about = {

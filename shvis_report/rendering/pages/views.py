@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from shvis_report.model.report import Report
+from shvis_report.model.settings import CATEGORIES
 from shvis_report.rendering.charts import gantt, routine
 from shvis_report.rendering.charts.date_map import date_map
 from shvis_report.rendering.charts.grading import grading
@@ -79,8 +80,9 @@ class Views:
     def opening_picks(self) -> list[int]:
         """The two most unusual days beside the most typical, as in the paper's case study."""
         days = self.report.days
-        ranked = days.loc[days["status"].isin(("usual", "unusual")), "score"].dropna()
-        ranked = ranked.sort_values(ascending=False, kind="stable")
-        if len(ranked) < 3:
+        judged = days[days["status"].isin(("usual", "unusual"))]
+        if len(judged) < 3:
             return [day["day"] for day in self.days if any(day["own"])][-3:]
-        return day_numbers(ranked.index[[0, 1, -1]])
+        oddest = judged["score"].fillna(0).nlargest(2).index
+        plainest = judged.drop(oddest)[["score", *CATEGORIES]].rank().sum(axis=1).nsmallest(1).index
+        return day_numbers(oddest.append(plainest))
