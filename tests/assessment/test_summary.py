@@ -14,16 +14,10 @@ def report_of(week, findings=None):
     days = pd.DataFrame(
         {"status": [STATUSES[mark] for mark in week]}, pd.date_range("2024-01-01", periods=len(week))
     )
-    return SimpleNamespace(
-        days=days,
-        findings=findings or {},
-        context={},
-        changes=(),
-        unconfirmed=(),
-        matters=(),
-        doses=pd.DataFrame(),
-        recording=SimpleNamespace(notes=()),
-    )
+    now = days.index[-1].to_pydatetime().replace(hour=23)
+    recording = SimpleNamespace(notes=(), as_of=now, heard_until=now, unreachable_since=None, home=None)
+    nothing = {"context": {}, "changes": (), "matters": (), "doses": pd.DataFrame()}
+    return SimpleNamespace(days=days, findings=findings or {}, recording=recording, **nothing)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +26,7 @@ def report_of(week, findings=None):
         ("!uuuuuuu", "calm", "Nothing unusual"),
         ("uuuuuup", "calm", "Nothing unusual"),
         ("uu!uu!u", "attention", "2 unusual days"),
-        ("uu!uu__", "attention", "1 unusual day and 2 days with nothing recorded"),
+        ("uu!uu__", "attention", "1 unusual day and 1 day with nothing recorded"),
         ("u_______", "attention", "Nothing recorded"),
         ("uuuaaau", "unknown", "4 usual days and 3 days away"),
         ("uppuuuu", "unknown", "5 usual days and 2 days partly recorded"),
