@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
-from shvis_report.judging.days import MIN_DAYS
+from shvis_report.judging.past import LEARNING_DAYS
 from shvis_report.judging.present import telling
 from shvis_report.judging.present.rules.check import check_rules
 from shvis_report.judging.present.situation import URGENT_FOR, Situation, has_ended
@@ -45,12 +45,15 @@ def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
     report, now = situation.report, situation.now
     week, ended = summarise(report), has_ended(report)
     if ended:
-        past = _in_order(week_reasons(situation, week))
-        reasons = tuple(one.model_copy(update={"attention": "ended", "is_new": False}) for one in past)
+        last_week = _in_order(week_reasons(situation, week, until=datetime.max))
+        reasons = tuple(one.model_copy(update={"attention": "ended", "is_new": False}) for one in last_week)
         attention: Attention = "ended"
         headline = f"Last recorded week: {telling.in_sentence(week.verdict)}"
     else:
-        reasons = _in_order([*whereabouts(situation), *week_reasons(situation, week), *unchecked])
+        present = list(whereabouts(situation))
+        is_missing = any(reason.kind in ("still", "out") for reason in present)
+        past = week_reasons(situation, week, until=situation.seen if is_missing else datetime.max)
+        reasons = _in_order([*present, *past, *unchecked])
         attention, headline = _verdict(situation, week, reasons)
 
     def zoned(moment: datetime) -> datetime:
@@ -97,8 +100,8 @@ def _verdict(situation: Situation, week: Summary, reasons: Sequence[Reason]) -> 
         headline = f"{first.headline} (explained)" if first.explained_by else first.headline
         return (at_rest if first.attention == "calm" else first.attention), headline
     if at_rest == "learning":
-        so_far = min(int(days["whole"].sum()), MIN_DAYS - 1)
-        return at_rest, f"Learning what is usual: {so_far} of {MIN_DAYS} whole days so far"
+        so_far = min(int(days["whole"].sum()), LEARNING_DAYS - 1)
+        return at_rest, f"{so_far} of the {LEARNING_DAYS} whole days needed to know what is usual"
     if situation.now - situation.heard > CURRENT:
         return at_rest, f"Nothing unusual up to {telling.since(situation.heard, situation.today)}"
     return at_rest, "Nothing unusual"

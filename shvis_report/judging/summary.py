@@ -1,6 +1,7 @@
 """The carer's verdict on a stretch of days, for the calendar, day pages, emails and reviews."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
@@ -12,7 +13,7 @@ from shvis_report.judging.present.explaining import (
     explanation_of_matter,
 )
 from shvis_report.judging.present.situation import last_day
-from shvis_report.judging.present.telling import capitalised, in_sentence
+from shvis_report.judging.present.telling import capitalised, in_sentence, together
 from shvis_report.model.assessment import Status
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Change, Matter, Report
@@ -91,6 +92,22 @@ def summarise(report: Report, first: date | None = None, last: date | None = Non
     return replace(summary, tone=tone, verdict=verdict)
 
 
+def told_together(matters: Sequence[Matter]) -> list[Matter]:
+    """What stopped on the same days is one matter: "No morning or evening medication recorded for 5 days"."""
+    alike: dict[object, list[Matter]] = defaultdict(list)
+    for one in matters:
+        alike[(one.first, one.headline.replace(one.subject, "")) if one.kind == "stopped" else one].append(
+            one
+        )
+    told = []
+    for first, *others in alike.values():
+        subjects = together([one.subject for one in (first, *others)]).replace(" and ", " or ")
+        sentence = " ".join(one.sentence for one in (first, *others))
+        headline = first.headline.replace(first.subject, subjects)
+        told.append(replace(first, headline=headline, sentence=sentence) if others else first)
+    return told
+
+
 def _count_doses(days: tuple[Day, ...]) -> tuple[DoseCount, ...]:
     dates: dict[str, dict[str, list[date]]] = defaultdict(lambda: defaultdict(list))
     # By their hour, so that the morning's comes first whichever the period opens with.
@@ -130,7 +147,7 @@ def _verdict(summary: Summary, report: Report) -> tuple[Tone, str]:
     )
     alarms = _told(
         (unusual, counted(unusual, "unusual day") + emergency),
-        *((1, in_sentence(one.headline)) for one in matters if one.kind == "stopped"),
+        *((1, in_sentence(one.headline)) for one in told_together(matters) if one.kind == "stopped"),
         (new := sum(map(summary.is_new, changes)), counted(new, "new lasting change")),
         (
             blank := sum(day.tone == "attention" and not day.stands_out for day in days),

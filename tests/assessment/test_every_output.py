@@ -3,6 +3,7 @@
 import email
 import email.policy
 import json
+import re
 import shutil
 from datetime import datetime
 from pathlib import Path
@@ -46,21 +47,21 @@ MORNINGS = {
             "Morning medication not recorded on Thursday",
         ),
         (diary(), "calm", "Nothing unusual"),
-        (sensed(3), "learning", "Learning what is usual: 3 of 10 whole days so far"),
+        (sensed(3), "learning", "3 of the 10 whole days needed to know what is usual"),
         ("found_on_floor.csv", "ended", "Last recorded week: 1 unusual day with an emergency"),
     ],
     datetime(2025, 6, 20, 7): [
         ("camelcase_fall.csv", "urgent", "“Fall detected” recorded at 11:45 yesterday"),
         ("found_on_floor.csv", "urgent", "“Found on bathroom floor” recorded at 11:45 yesterday"),
-        ("label_not_taken.csv", "check", "Morning medication not taken on 3 days running"),
-        ("outcome_taken_0.csv", "check", "Morning medication not taken on 3 days running"),
-        ("outcome_words.csv", "check", "Morning medication not taken on 3 days running"),
+        ("label_not_taken.csv", "check", "No morning medication recorded for 3 days"),
+        ("outcome_taken_0.csv", "check", "No morning medication recorded for 3 days"),
+        ("outcome_words.csv", "check", "No morning medication recorded for 3 days"),
     ],
     datetime(2025, 6, 22, 7): [
         ("taken_time_blank_last.csv", "check", "Evening medication not taken yesterday"),
     ],
     datetime(2025, 8, 1, 7): [
-        ("refused_every_dose.csv", "watch", "Medication has stopped"),
+        ("refused_every_dose.csv", "watch", "No morning or evening medication recorded for 42 days"),
     ],
 }
 
@@ -113,7 +114,7 @@ def test_the_residents_page(morning):
     for resident, level, headline in expected:
         if headline != "The record could not be read":  # which has no page
             page = text_of(folder / f"site/residents/{resident}/index.html")
-            assert f"{ATTENTION_NAMES[level]} {headline}" in page
+            assert re.search(f"{ATTENTION_NAMES[level]} (Out of date )?{re.escape(headline)}", page)
 
 
 def test_the_emails_subject_and_first_line(morning):

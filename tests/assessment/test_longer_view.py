@@ -44,8 +44,12 @@ def test_a_trend_does_not_let_the_new_usual_hide_the_old(report):
 def test_the_usual_day_is_as_it_is_now(report):
     days = usual_days(report)
     assert [(habit.name, habit.start, round(habit.minutes)) for habit in days.now.habits] == [
-        ("Sleep", -120, 420), ("Breakfast", 420, 20), ("Medication", 480, 2), ("Lunch", 720, 30), ("Dinner", 1080, 30),
-    ]  # fmt: skip
+        ("Sleep", -120, 420),
+        ("Breakfast", 420, 20),
+        ("Medication", 480, 2),
+        ("Lunch", 720, 30),
+        ("Dinner", 1080, 30),
+    ]
     assert days.baseline.habits[0].minutes == 480
 
 

@@ -158,7 +158,10 @@ def test_a_failing_sensor_wants_an_eye(folder):
     assessment = assess(
         folder, events[(events["sensor"] != "Kitchen motion") | (events["time"] < at(4, "03:00"))]
     )
-    assert verdict(assessment) == ("watch", "Sensor “Kitchen motion” has gone quiet")
+    assert assessment.attention == "watch"
+    assert [one.headline for one in assessment.reasons if "itchen" in one.sentence] == [
+        "Sensor “Kitchen motion” has gone quiet"
+    ]
 
 
 def test_today_and_last_night_in_a_diary(folder):

@@ -11,7 +11,7 @@ import pandas as pd
 from shvis_report.judging.present.explaining import (
     explanation_of,
 )
-from shvis_report.judging.present.situation import heard_until
+from shvis_report.judging.present.situation import has_ended, heard_until
 from shvis_report.model.assessment import Status
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Finding, Report
@@ -147,6 +147,8 @@ def _doses_by_date(report: Report, first: date, last: date) -> dict[date, list[D
         ]
         dues = report.doses["due"].to_numpy("datetime64[us]")[rows].tolist()
         for day, due, key, name, state, outcome in zip(dates[rows].tolist(), dues, *columns, strict=True):
+            if due > heard and state == "unknown" and has_ended(report):
+                continue  # after the end of the record
             is_overdue = state == "pending" and due + LATE <= heard
             doses[day].append(Dose(key, name, due, "overdue" if is_overdue else state, outcome))
     return doses

@@ -9,19 +9,20 @@ from shvis_report.judging.present.day import Day, Dose
 from shvis_report.judging.present.situation import Situation
 from shvis_report.judging.summary import Summary
 from shvis_report.model.assessment import Reason
-from shvis_report.model.wording import clock_at, counted, listed
+from shvis_report.model.wording import clock_at, counted
 
 LONG_OVERDUE = timedelta(hours=2)
 
 
-def dose_reasons(situation: Situation, week: Summary) -> Iterator[Reason]:
+def dose_reasons(situation: Situation, week: Summary, until: datetime) -> Iterator[Reason]:
     """A dose that has stopped, or is often missed, is one standing matter and not one for each day."""
     standing = {matter.subject for matter in situation.report.matters if matter.standing}
-    stopped = {matter.subject for matter in week.matters if matter.kind == "stopped"}
+    stops = [matter for matter in week.matters if matter.kind == "stopped"]
     for day in week.days:
+        stopped = {stop.subject for stop in stops if stop.first <= day.date <= stop.last}
         by_state: dict[str, list[Dose]] = defaultdict(list)
         for dose in day.doses:
-            if dose.key not in stopped:
+            if dose.key not in stopped and (dose.due <= until or dose.outcome):
                 by_state[dose.state].append(dose)
         is_alarm = any(one.alarming and one.kind in ("missed_dose", "not_done") for one in day.findings)
         if missed := [dose for dose in by_state["missed"] if is_alarm or dose.key not in standing]:
@@ -30,6 +31,10 @@ def dose_reasons(situation: Situation, week: Summary) -> Iterator[Reason]:
             yield _overdue(situation, day.date, dose, is_regular=dose.key not in standing)
         if day.status in ("usual", "unusual") and by_state["unknown"]:
             yield _unconfirmed(situation, day.date, by_state["unknown"])
+
+
+def _named(doses: list[Dose]) -> str:
+    return counted(len(doses), "dose") if len(doses) > 3 else telling.together([dose.name for dose in doses])
 
 
 def _missed(situation: Situation, day: Day, doses: list[Dose], is_alarm: bool) -> Reason:
@@ -80,14 +85,3 @@ def _unconfirmed(situation: Situation, day: date, doses: list[Dose]) -> Reason:
         day=day,
         note=explaining.explanation(situation.notes, day, day, None),
     )
-
-
-def _named(doses: list[Dose]) -> str:
-    """As "Morning and evening medication"."""
-    if len(doses) > 3:
-        return counted(len(doses), "dose")
-    names = [doses[0].name, *(telling.in_sentence(dose.name) for dose in doses[1:])]
-    shared = f" {names[-1].split()[-1]}"
-    if all(name.endswith(shared) for name in names):
-        return listed([name.removesuffix(shared) for name in names]) + shared
-    return listed(names)

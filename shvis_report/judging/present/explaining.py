@@ -32,7 +32,7 @@ def explanation_of(finding: Finding, day: date, notes: Iterable[Note]) -> Note |
 
 def explanation_of_matter(matter: Matter, report: Report) -> Note | None:
     """That something is still stopped is no news. Another day of a spell is, or another case of a pattern."""
-    latest = matter.last if matter.kind == "spell" else noticed(matter)
+    latest = matter.last if matter.kind == "spell" else matter.noticed
     if matter.kind == "pattern":
         cases = (
             day for day, found in report.findings.items() for one in found if one.subject == matter.subject
@@ -51,7 +51,3 @@ def explanation_of_change(change: Change, notes: Iterable[Note], today: date) ->
     return explanation(
         notes, change.since, today, datetime.combine(max(change.noticed, today - DRIFTS_ON), time())
     )
-
-
-def noticed(matter: Matter) -> date:
-    return getattr(matter, "noticed", matter.first)

@@ -1,10 +1,11 @@
 """Times as a person would say them. A headline counts from today; a sentence gives the date."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 from shvis_report.model.time import DAY
-from shvis_report.model.wording import WEEKDAYS, clock_at, counted, day_month, duration, full_date
+from shvis_report.model.wording import WEEKDAYS, clock_at, counted, day_month, duration, full_date, listed
 
 _RELATIVE = re.compile(rf"\b(?:today|yesterday|(on )?({'|'.join(WEEKDAYS)}))\b")
 
@@ -57,6 +58,15 @@ def retold(headline: str, then: date, today: date) -> str:
         return (day_name if found[2] and not found[1] else on)(then - timedelta(ago), today)
 
     return _RELATIVE.sub(again, headline)
+
+
+def together(names: Sequence[str]) -> str:
+    """With a last word that they share said once, as "Morning and evening medication"."""
+    names = [names[0], *map(in_sentence, names[1:])]
+    shared = f" {names[-1].split()[-1]}"
+    if all(name.endswith(shared) for name in names):
+        return listed([name.removesuffix(shared) for name in names]) + shared
+    return listed(names)
 
 
 def in_room(room: str) -> str:

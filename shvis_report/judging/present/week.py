@@ -10,24 +10,26 @@ from shvis_report.judging.present import explaining, telling
 from shvis_report.judging.present.absence import trips
 from shvis_report.judging.present.doses import dose_reasons
 from shvis_report.judging.present.situation import URGENT_FOR, Situation
-from shvis_report.judging.summary import Summary
+from shvis_report.judging.summary import Summary, told_together
 from shvis_report.model.assessment import Reason
 from shvis_report.model.report import Finding
 from shvis_report.model.wording import clock_at, counted, listed
 
 ONE_EMERGENCY = 30  # minutes within which rows of one label are one event
+_OF_BEING_MISSING = ("stillness", "out_at_night", "silence", "absent", "more", "less", "late")
 _TOLD_ELSEWHERE = ("emergency", "missed_dose", "spell")
 
 
-def week_reasons(situation: Situation, week: Summary) -> Iterator[Reason]:
+def week_reasons(situation: Situation, week: Summary, until: datetime) -> Iterator[Reason]:
+    """What follows from the person being still or out after `until` is not told again."""
     yield from _emergencies(situation, week.first)
-    yield from dose_reasons(situation, week)
+    yield from dose_reasons(situation, week, until)
+    blank = [day.date for day in week.days if day.status == "no_data"]
     for day in week.days:
         for finding in day.findings:
             # A label never seen before may be an emergency in words that we do not know.
-            if (finding.alarming or finding.kind in ("new_label", "not_done")) and not _is_told(
-                situation, finding
-            ):
+            is_worth_telling = finding.alarming or finding.kind in ("new_label", "not_done")
+            if is_worth_telling and not _is_told(situation, finding, until, blank):
                 yield _finding(situation, day.date, finding)
     yield from _matters(situation, week)
     yield from _changes(situation, week)
@@ -65,17 +67,23 @@ def _afterwards(situation: Situation, end: float) -> str:
     signs = situation.minutes(rows["start"])
     if situation.moves is not None:
         signs = np.append(signs, situation.minutes(situation.moves["time"]))
-    if not (signs > end).any():
+    if not (signs >= end).any():
         return "No activity has been recorded since."
-    again = situation.moment(signs[signs > end].min())
+    again = situation.moment(signs[signs >= end].min())
     when = clock_at(again) if again.date() == situation.moment(end).date() else telling.stamped(again)
     return f"The next activity was at {when}."
 
 
-def _is_told(situation: Situation, finding: Finding) -> bool:
-    """By another part of the assessment, as the absence that is going on is."""
-    is_the_absence = finding.window is not None and finding.window[0] == situation.left
-    return finding.kind in _TOLD_ELSEWHERE or (is_the_absence and finding.subject != "door_between")
+def _is_told(situation: Situation, finding: Finding, until: datetime, blank: list[date]) -> bool:
+    """By another part of the assessment."""
+    if finding.kind in _TOLD_ELSEWHERE or finding.window is None:
+        return finding.kind in _TOLD_ELSEWHERE
+    start, end = finding.window
+    if finding.kind == "rule":
+        return finding.subject == "out_for_hours" and start == situation.left
+    if finding.kind == "silence" and any(start.date() <= day <= end.date() for day in blank):
+        return True
+    return finding.kind in _OF_BEING_MISSING and end > until
 
 
 def _finding(situation: Situation, day: date, finding: Finding) -> Reason:
@@ -86,7 +94,7 @@ def _finding(situation: Situation, day: date, finding: Finding) -> Reason:
         finding.kind,
         f"{finding.subject}:{day}{hour}",
         "check" if is_new and finding.alarming else "watch",
-        f"{finding.headline or 'Something unusual'} {telling.on(day, situation.today)}",
+        f"{finding.headline} {telling.on(day, situation.today)}",
         f"{telling.dated(day)}: {finding.sentence}",
         arose=datetime.combine(day, time()),
         day=day,
@@ -96,21 +104,23 @@ def _finding(situation: Situation, day: date, finding: Finding) -> Reason:
 
 
 def _matters(situation: Situation, week: Summary) -> Iterator[Reason]:
-    for matter in situation.report.matters:
-        if matter.standing or matter in week.matters:
-            latest = matter.last if matter.kind == "spell" else explaining.noticed(matter)
-            is_new = latest >= situation.yesterday_morning.date()
-            yield situation.reason(
-                matter.kind,
-                f"{matter.subject}:{matter.first}",
-                "check" if is_new and matter.kind != "pattern" else "watch",
-                matter.headline,
-                matter.sentence,
-                arose=datetime.combine(latest, time()),
-                day=latest,
-                is_new=is_new,
-                note=explaining.explanation_of_matter(matter, situation.report),
-            )
+    for matter in told_together(
+        [one for one in situation.report.matters if one.standing or one in week.matters]
+    ):
+        latest = matter.last if matter.kind == "spell" else matter.noticed
+        is_new = latest >= situation.yesterday_morning.date()
+        has_just_stopped = matter.kind == "stopped" and matter.standing and matter.first >= week.first
+        yield situation.reason(
+            matter.kind,
+            f"{matter.subject}:{matter.first}",
+            "check" if has_just_stopped or (is_new and matter.kind == "spell") else "watch",
+            matter.headline,
+            matter.sentence,
+            arose=datetime.combine(latest, time()),
+            day=latest,
+            is_new=is_new,
+            note=explaining.explanation_of_matter(matter, situation.report),
+        )
 
 
 def _changes(situation: Situation, week: Summary) -> Iterator[Reason]:
@@ -121,7 +131,7 @@ def _changes(situation: Situation, week: Summary) -> Iterator[Reason]:
                 "change",
                 f"{change.subject}:{change.noticed}",
                 "watch",
-                f"{opening}: {telling.in_sentence(change.headline or change.subject)}",
+                f"{opening}: {telling.in_sentence(change.headline)}",
                 change.sentence,
                 arose=datetime.combine(change.noticed, time()),
                 is_new=change.noticed >= situation.yesterday_morning.date(),
