@@ -2,8 +2,6 @@
 /* global one, isoDate */
 /* exported feedFor, ganttRows, averageDay */
 
-const TALLEST_LANE = 96;
-
 function feedFor(name, page) {
   const { only, sector, criterion } = page.selection;
   return { ...FEEDS[name]?.(page), params: { only, sector, criterion } };
@@ -46,7 +44,7 @@ const FEEDS = {
       ? !anyChosen(page, rows.flatMap(({ a }) => a)) && nothingOf(page, "on these dates")
       : "No date is picked.";
     const spec = ganttSpec(mode);
-    const savedHeight = Math.max(rows.length, 1) * (page.specs[spec].usermeta.row + 4);
+    const savedHeight = Math.max(rows.length, 1) * page.specs[spec].usermeta.row;
     return { spec, data: { rows, marked }, marks: barsADay * rows.length, notice, savedHeight };
   },
 
@@ -56,7 +54,7 @@ const FEEDS = {
     const slots = usual.shares.length / page.activities.length;
     const usually = usual.shares.flatMap((share, cell) => (share ? [Math.floor(cell / slots)] : []));
     const isEmpty = !anyChosen(page, [...usually, ...dates.flatMap(({ a, own }) => a.filter((_, bar) => own[bar]))]);
-    const tallest = TALLEST_LANE * (page.selection.only.length || Infinity);
+    const tallest = page.specs.heat.usermeta.lane * (page.selection.only.length || Infinity);
     return { data: { usual: [usual], picked: dates }, tallest, notice: isEmpty && nothingOf(page, "on these dates") };
   },
 

@@ -31,6 +31,7 @@ BAR_TIP = expr(
     f"names[datum.a] + '\\n' + datum.label + ', ' + {clock_of('datum.s')} + '–' + {clock_of('datum.e')}"
     f" + ' (' + {duration_of('datum.e - datum.s')} + ')'"
 )
+PAGE = 31  # dates, where nothing limits the height
 ROW, LAYERED_ROW = 15, 48  # the least height of a date, in pixels
 _MOST_LAYERS = 12
 _GUTTER = 88
@@ -140,7 +141,7 @@ def _by_date(description: str, reading: str, bars: Spec, palette: Palette, least
             *badges("marked", "width + 11", middle),
         ],
         padding=(20, 20, 2, _GUTTER),
-        height=31 * (ROW + 2),
+        height=PAGE * ROW,
         datasets={"rows": [], "marked": []},
         params=activity_params(palette),
         derived={"step": f"min(height / max(length(data('rows')), 1), {3 * least})"},

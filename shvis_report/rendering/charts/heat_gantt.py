@@ -23,6 +23,7 @@ from shvis_report.rendering.charts.parts import (
 )
 from shvis_report.rendering.charts.records import SLOT_MINUTES, SLOTS
 
+_TALLEST_LANE = 96
 _GREY = {
     "field": "share",
     "type": "quantitative",
@@ -66,8 +67,9 @@ def heat_gantt(palette: Palette, opens: float) -> Spec:
         height=min(len(palette.keys), MOST_SHOWN) * (24 if len(palette.keys) > 12 else 36),
         datasets={"usual": [], "picked": []},
         params=activity_params(palette),
-        derived=SHOWN | {"step": "min(height / length(shown), 96)"},
-        saved=caption("Activities by time of day", "data('usual')[0].basis", reading, picks_key()),
+        derived=SHOWN | {"step": f"min(height / length(shown), {_TALLEST_LANE})"},
+        saved=caption("Activities by time of day", "data('usual')[0].basis", reading, picks_key())
+        | {"lane": _TALLEST_LANE},
     )
 
 

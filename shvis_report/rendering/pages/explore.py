@@ -94,12 +94,14 @@ def _standings(report: Report, usual: tuple[int, int] | None) -> list[Standing]:
     return [Standing(rank, ranked, *in_words(similarity)) for rank, similarity in pairs]
 
 
+def shared_groups(config: Config, resident_id: str, home: str | None) -> list[str]:
+    """The groups that a resident inherits, and so can only override."""
+    return list((config.settings_for(home) if home and home != resident_id else config).groups)
+
+
 def _classification(report: Report, config: Config) -> dict[str, Any]:
-    """The groups and categories in force, and which of the groups are not this resident's own to remove."""
-    home = report.recording.home
-    inherited = config.settings_for(home) if home and home != report.recording.id else config
-    settings = report.settings
-    return {"groups": settings.groups, "categories": settings.categories, "shared": list(inherited.groups)}
+    shared = shared_groups(config, report.recording.id, report.recording.home)
+    return {"groups": report.settings.groups, "categories": report.settings.categories, "shared": shared}
 
 
 def _activity_rows(views: Views) -> list[dict[Any, Any]]:
