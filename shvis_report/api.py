@@ -26,11 +26,11 @@ from shvis_report.model.settings import Config, Resident
 from shvis_report.model.time import Now
 from shvis_report.papers.profile import profile_of
 from shvis_report.reading.sources import Source, find_sources
+from shvis_report.rendering.charts.figures import chart_of
 from shvis_report.rendering.charts.standalone import Chart
-from shvis_report.rendering.pages.figures import chart_of
+from shvis_report.rendering.charts.views import Views
 from shvis_report.rendering.pages.homes import homes_table
 from shvis_report.rendering.pages.tables import tables_of
-from shvis_report.rendering.pages.views import Views
 
 __all__ = [
     "Chart", "Config", "Recording", "Report",

@@ -7,6 +7,7 @@ from shvis_report.rendering.charts.parts import DAY_MS, Spec, calculate, date_of
 
 SAVED_WIDTH = 760
 _KEY_COLUMNS = 5
+_PREFIX = 5
 
 
 def caption(title: str, dates: str, reading: str, *keys: Spec, width: int = SAVED_WIDTH) -> Spec:
@@ -68,8 +69,8 @@ def _key(data: str, shape: str, *transform: Spec, columns: int = _KEY_COLUMNS) -
     """Marks that cannot be seen, for the sake of their legend."""
     legend = {"title": None, "orient": "bottom", "direction": "horizontal", "columns": columns}
     legend |= {"symbolType": shape, "symbolOpacity": 1, "symbolStrokeWidth": 0, "labelLimit": 260}
-    order = {"field": "order", "op": "min"}
-    fill = {"field": "entry", "type": "nominal", "sort": order, "scale": {"range": {"field": "colour"}}}
-    return layer(
-        data, {"type": "point", "size": 0, "x": 0, "y": 0}, {"fill": fill | {"legend": legend}}, *transform
-    )
+    # A range taken from a field follows the alphabet, so entries are put in order by a hidden prefix.
+    legend["labelExpr"] = f"slice(datum.value, {_PREFIX})"
+    numbered = calculate(numbered=f"format(datum.order, '0{_PREFIX}d') + datum.entry")
+    fill = {"field": "numbered", "type": "nominal", "scale": {"range": {"field": "colour"}}, "legend": legend}
+    return layer(data, {"type": "point", "size": 0, "x": 0, "y": 0}, {"fill": fill}, *transform, *numbered)

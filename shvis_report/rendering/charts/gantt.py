@@ -40,7 +40,7 @@ _TOP, _BOTTOM = "datum.row * step + 2", "(datum.row + 1) * step - 2"
 
 def timeline(palette: Palette, opens: float) -> Spec:
     bars = _clock_bars(opens, _TOP, _BOTTOM)
-    return _by_date("Each day's activities over 24 hours", _from(opens), bars, palette, ROW)
+    return _by_date("Each day’s activities over 24 hours", _from(opens), bars, palette, ROW)
 
 
 def layered(palette: Palette, opens: float) -> Spec:
@@ -51,7 +51,7 @@ def layered(palette: Palette, opens: float) -> Spec:
     thickness = f"(step - 6) / (chosen > {_MOST_LAYERS} ? {len(families)} : chosen)"
     top = f"datum.row * step + 3 + {place} * {thickness}"
     spec = _by_date(
-        "Each day's activities in layers",
+        "Each day’s activities in layers",
         _from(opens),
         _clock_bars(opens, top, f"{top} + {thickness}"),
         palette,
@@ -84,7 +84,7 @@ def cumulative(palette: Palette) -> Spec:
     bar = {"type": "rect", "y": expr(_TOP), "y2": expr(_BOTTOM), "color": COLOUR, "tooltip": tip}
     bars = layer("rows", bar, encoding, *BARS, *totals)
     return _by_date(
-        "Each day's total hours by activity", "Sleep is that of the night before.", bars, palette, ROW
+        "Each day’s total hours by activity", "Sleep is that of the night before.", bars, palette, ROW
     )
 
 

@@ -111,7 +111,7 @@ def similarity(routine: Routine, dates: "pd.Index[pd.Timestamp]") -> Spec:
     dot["tooltip"] = expr(
         f"{date_of('datum.day')} + '\\n' + format(datum.value, '.0%') + ', usually ' + {usually}"
     )
-    band = {"type": "rect", "color": expr("wash"), "x": 0, "x2": expr("width")}
+    band = {"type": "rect", "color": expr("wash"), "opacity": 0.8, "x": 0, "x2": expr("width")}
     ends = calculate(low="usual[criterion].low", high="usual[criterion].high")
     usual = usual_scores(routine)
     key = colour_key(calm="A day", accent="Mean of seven days", wash="Eight in ten of this home’s days")

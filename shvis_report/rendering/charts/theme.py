@@ -43,7 +43,7 @@ def theme(dark: bool = False) -> dict[str, Any]:
             "titleFontWeight": "normal",
         },
         "legend": labels
-        | {"titleFontWeight": "normal", "layout": {"bottom": {"direction": "vertical", "offset": 34}}},
+        | {"titleFontWeight": "normal", "layout": {"bottom": {"direction": "vertical", "offset": 40}}},
         "range": {
             "heatmap": [colour["surface"], "#97a2a7" if dark else "#4a5256"],
             "ramp": ["#222d32", "#3a9a95", "#c4fff8"] if dark else ["#f4f8f7", "#3a9a95", "#03292b"],

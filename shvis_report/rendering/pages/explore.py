@@ -11,11 +11,11 @@ from shvis_report.model.settings import Config
 from shvis_report.model.wording import label_key
 from shvis_report.papers.routine import usual_scores
 from shvis_report.rendering.charts.palette import Palette
+from shvis_report.rendering.charts.views import Views
 from shvis_report.rendering.pages.assets import fingerprint
 from shvis_report.rendering.pages.environment import compact_json
 from shvis_report.rendering.pages.frame import Frame
 from shvis_report.rendering.pages.tables import DESCRIPTIONS, data_files
-from shvis_report.rendering.pages.views import Views
 
 _NOT_ON_A_DAY_PAGE = ("cells", "odd")
 

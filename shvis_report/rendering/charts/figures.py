@@ -12,11 +12,14 @@ from shvis_report.rendering.charts.palette import FAMILY_NAMES, Palette
 from shvis_report.rendering.charts.parts import day_numbers
 from shvis_report.rendering.charts.selection import Selection, selected
 from shvis_report.rendering.charts.standalone import Chart
-from shvis_report.rendering.pages.views import Views
+from shvis_report.rendering.charts.views import Views
 
 MOST_PICKS = 3
 # The views that show one of several scores: the parameter that says which, and its values.
-_SCORES = {"map": ("sector", CATEGORIES), "similarity": ("criterion", ("time", "duration", "order", "location"))}
+_SCORES = {
+    "map": ("sector", CATEGORIES),
+    "similarity": ("criterion", ("time", "duration", "order", "location")),
+}
 
 
 def chart_of(
@@ -38,7 +41,9 @@ def chart_of(
         range=None if dates is None else _range(views, dates),
         only=sorted({position for name in only for position in _positions(views.palette, name)}),
     )
-    return selected(specs[view], views.days, selection, source=views.source, **({parameter: score} if score else {}))
+    return selected(
+        specs[view], views.days, selection, source=views.source, **({parameter: score} if score else {})
+    )
 
 
 def _picks(views: Views, picks: Sequence[date]) -> list[int]:
@@ -62,7 +67,9 @@ def _positions(palette: Palette, name: str) -> list[int]:
     key = label_key(name)
     places = range(len(palette.keys))
     own = [at for at in places if key in (palette.keys[at], label_key(palette.names[at]))]
-    kin = [at for at in places if key in (palette.families[at], label_key(FAMILY_NAMES[palette.families[at]]))]
+    kin = [
+        at for at in places if key in (palette.families[at], label_key(FAMILY_NAMES[palette.families[at]]))
+    ]
     if not (own or kin):
         raise ConfigError(f"only: there is no activity or family “{name}”. There are {listed(palette.keys)}.")
     return own or kin
