@@ -8,6 +8,10 @@ from shvis_report.rendering.charts.parts import DAY_MS, Spec, calculate, date_of
 SAVED_WIDTH = 760
 _KEY_COLUMNS = 5
 _PREFIX = 5
+# To follow the dates, in a view that has a place for each activity
+HOW_MANY_SHOWN = (
+    "(length(shown) < length(names) ? ' · ' + length(shown) + ' of ' + length(names) + ' activities' : '')"
+)
 
 
 def caption(title: str, dates: str, reading: str, *keys: Spec, width: int = SAVED_WIDTH) -> Spec:

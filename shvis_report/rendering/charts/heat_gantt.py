@@ -1,7 +1,7 @@
 """The heat Gantt: how likely each activity is at each time, under the picked dates (SHVis 5.5)."""
 
 from shvis_report.model.time import DAY
-from shvis_report.rendering.charts.captions import caption, picks_key
+from shvis_report.rendering.charts.captions import HOW_MANY_SHOWN, caption, picks_key
 from shvis_report.rendering.charts.gantt import BAR_TIP, BARS
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.charts.parts import (
@@ -68,7 +68,9 @@ def heat_gantt(palette: Palette, opens: float) -> Spec:
         datasets={"usual": [], "picked": []},
         params=activity_params(palette),
         derived=SHOWN | {"step": f"min(height / length(shown), {_TALLEST_LANE})"},
-        saved=caption("Activities by time of day", "data('usual')[0].basis", reading, picks_key())
+        saved=caption(
+            "Activities by time of day", f"data('usual')[0].basis + {HOW_MANY_SHOWN}", reading, picks_key()
+        )
         | {"lane": _TALLEST_LANE},
     )
 

@@ -1,6 +1,6 @@
 """The radar: times per activity on the picked dates, over the average (SHVis 5.6)."""
 
-from shvis_report.rendering.charts.captions import caption, colour_key, picks_key
+from shvis_report.rendering.charts.captions import HOW_MANY_SHOWN, caption, colour_key, picks_key
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.charts.parts import (
     MOST_SHOWN,
@@ -70,7 +70,7 @@ def radar(palette: Palette) -> Spec:
         derived=SHOWN | {"turn": "2 * PI / length(shown)"},
         saved=caption(
             "How often each activity happened",
-            "'average of ' + data('series')[0].basis",
+            f"'average of ' + data('series')[0].basis + {HOW_MANY_SHOWN}",
             reading,
             *keys,
             width=640,

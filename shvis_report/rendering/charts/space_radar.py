@@ -1,6 +1,6 @@
 """The space radar: sensor use by place and activity on the picked dates (SHVis 5.7)."""
 
-from shvis_report.rendering.charts.captions import activity_key, caption, dates_in, picks_key
+from shvis_report.rendering.charts.captions import activity_key, caption, picks_key
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.charts.parts import (
     CHOSEN,
@@ -58,7 +58,9 @@ def space_radar(places: Places, palette: Palette) -> Spec:
             "top": f"(height - side * {places.aspect:.4f}) / 2",
             "radius": f"{places.radius:.4f} * side",
         },
-        saved=caption("Where activities happened", dates_in("picked"), reading, *keys, width=640),
+        saved=caption(
+            "Where activities happened", "'on the dates numbered below'", reading, *keys, width=640
+        ),
         # Plans are drawn for paper, so a chart with one is light in either theme.
         **({"background": "#ffffff"} if places.image else {}),
     )
