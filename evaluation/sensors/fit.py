@@ -18,7 +18,7 @@ from shvis_report.model.spans import Floats
 from shvis_report.model.vocabulary import rooms
 
 HIDDEN_UNITS = 16
-WEIGHT_DECAY = 1e-3
+WEIGHT_DECAY = 2e-3
 STEPS = 200
 # A pause weighs as much as it is long, within these. A shorter one is drawn by chance instead.
 LIGHTEST, HEAVIEST = 15, 120

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shvis_report.deriving.behaviour import FIRST_DAYS
-from shvis_report.deriving.health import Trouble
-from shvis_report.deriving.signals import Signal, without
+from shvis_report.deriving.behaviour import FIRST_DAYS, LONG_PAUSE, SHARE_OF_RETURNS
+from shvis_report.deriving.health import Trouble, working
+from shvis_report.deriving.signals import ALWAYS, NEVER, Signal, without
 from shvis_report.deriving.track import Track
 from shvis_report.model.presence import BATHROOM, KITCHEN, MOVEMENT, OUT, SLEEP
-from shvis_report.model.spans import Spans
+from shvis_report.model.spans import Ints, Spans
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary import rooms
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
@@ -18,6 +18,7 @@ from shvis_report.model.wording import label_key
 
 # In how many different hours of a day a well-placed sensor fires, at the least.
 LEAST_HOURS = {rooms.BATHROOM: 3, rooms.KITCHEN: 1, rooms.BEDROOM: 1}
+SHARE_OF_MOVES = 0.1  # with less lost, the count of movement still stands
 SETTLING_IN = 2 * DAY  # a sensor first heard later than this was fitted later
 
 
@@ -31,7 +32,7 @@ class Blind(NamedTuple):
 def find_blind(track: Track, troubles: Sequence[Trouble]) -> list[Blind]:
     used = [signal for signal in track.signals if signal.kind in MOVED_BY_A_PERSON and len(signal.onsets)]
     watchers = [signal for signal in used if signal.kind in WATCH_A_ROOM]
-    failing = [trouble for trouble in troubles if trouble.kind != "battery"]
+    failing = [trouble for trouble in troubles if trouble.signal.kind in MOVED_BY_A_PERSON]
 
     def needs(activity: str, any_of: Sequence[Signal], room: str = "") -> Iterator[Blind]:
         from_when = max(_fitted(any_of, track), _well_placed(track, room) if any_of else 0)
@@ -51,7 +52,7 @@ def find_blind(track: Track, troubles: Sequence[Trouble]) -> list[Blind]:
     blind += needs(SLEEP, mats + bedside, "" if mats else rooms.BEDROOM)
     blind += needs(OUT, [signal for signal in used if signal.kind == Kind.OUTSIDE_DOOR and watchers])
     for trouble in failing:
-        spoilt = _spoilt_by(trouble.signal, track, watchers)
+        spoilt = _spoilt_by(trouble, track)
         blind += [Blind(activity, trouble.since, trouble.until, trouble.noticed) for activity in spoilt]
     return sorted(set(blind))
 
@@ -61,19 +62,38 @@ def spans_of(blind: Sequence[Blind], activity: str) -> Spans:
     return Spans.of([each.start for each in own], [each.end for each in own]).joined()
 
 
-def _spoilt_by(signal: Signal, track: Track, watchers: Sequence[Signal]) -> set[str]:
+def _spoilt_by(trouble: Trouble, track: Track) -> set[str]:
     """What a failing sensor makes wrong, beside its own room."""
-    if signal.kind not in MOVED_BY_A_PERSON:
-        return set()
+    signal = trouble.signal
+    spoilt = {MOVEMENT} if _share(trouble, track, np.arange(len(track.time))) >= SHARE_OF_MOVES else set()
     # Time goes to the room where the person was last seen, so the others gain what is not seen.
     other_rooms = {label_key(room) for room in track.rooms if room} - {BATHROOM, KITCHEN}
-    if signal.kind == Kind.OUTSIDE_DOOR:
-        return {MOVEMENT, OUT, *other_rooms}
+    if hides_outings(trouble, track):
+        return spoilt | {OUT, *other_rooms}
     if signal.kind in (Kind.FRIDGE, Kind.APPLIANCE):
-        return {MOVEMENT, label_key(appliance_name(signal))}
-    if signal.kind in WATCH_A_ROOM and [other.room for other in watchers].count(signal.room) == 1:
-        return {MOVEMENT, *other_rooms}
-    return {MOVEMENT}
+        return spoilt | {label_key(appliance_name(signal))}
+    if hides_a_room(signal, track):
+        return spoilt | other_rooms | {MOVEMENT}
+    return spoilt
+
+
+def hides_a_room(signal: Signal, track: Track) -> bool:
+    there = [other for other in track.signals if other.kind in WATCH_A_ROOM and other.room == signal.room]
+    return signal.kind in WATCH_A_ROOM and (len(there) == 1 or not signal.room)
+
+
+def hides_outings(trouble: Trouble, track: Track) -> bool:
+    """Is it a door that they used to come home by?"""
+    if trouble.signal.kind != Kind.OUTSIDE_DOOR:
+        return False
+    after_pause = track.before_pause[:-1][track.pauses.minutes[:-1] >= LONG_PAUSE] + 1
+    return _share(trouble, track, after_pause[track.is_door[after_pause]]) >= SHARE_OF_RETURNS
+
+
+def _share(trouble: Trouble, track: Track, signs: Ints) -> float:
+    """Of those signs that came before the trouble, the share that were its sensor's."""
+    sensor = track.sensor[signs[: signs.searchsorted(track.time.searchsorted(trouble.since, "right"))]]
+    return float((sensor == track.signals.index(trouble.signal)).mean()) if len(sensor) else 1
 
 
 def appliance_name(signal: Signal) -> str:
@@ -106,15 +126,8 @@ def _well_placed(track: Track, room: str) -> float:
 
 
 def _all_failing(activity: str, signals: Sequence[Signal], troubles: Sequence[Trouble]) -> Iterator[Blind]:
-    if not troubles or not signals:
-        return
-    always = Spans.of([0], [np.inf])
-    working = []
-    for signal in signals:
-        own = [trouble for trouble in troubles if trouble.signal is signal]
-        failed = Spans.of([trouble.since for trouble in own], [trouble.until for trouble in own]).joined()
-        working.append(without(Spans.of(signal.time[:1], [np.inf]), failed))
-    gaps = without(always, Spans.union(working))
+    own = [trouble for trouble in troubles if any(trouble.signal is signal for signal in signals)]
+    gaps = without(ALWAYS, working(signals, own)) if own else NEVER
     for start, end in zip(gaps.start, gaps.end, strict=True):
-        if causes := [trouble.noticed for trouble in troubles if trouble.since == start]:
+        if causes := [trouble.noticed for trouble in own if trouble.since == start]:
             yield Blind(activity, start, end, max(causes))

@@ -15,7 +15,7 @@ from shvis_report.deriving.network import Network
 from shvis_report.deriving.pauses import fitted, read_pauses
 from shvis_report.deriving.presence import presence_of
 from shvis_report.deriving.sensing import measure
-from shvis_report.deriving.signals import Clock, Signal, signals_of, without
+from shvis_report.deriving.signals import Clock, Signal, only_in, signals_of, without
 from shvis_report.deriving.system import System, compare_homes
 from shvis_report.deriving.track import Track, track_of
 from shvis_report.errors import LogError
@@ -81,7 +81,7 @@ def _described(recording: Recording, signals: Sequence[Signal]) -> pd.DataFrame:
 def _with_episodes(
     recording: Recording, found: Mapping[str, Spans], left: Mapping[str, Spans], track: Track, clock: Clock
 ) -> Recording:
-    parts = {name: _only_in(spans, left.get(label_key(name), left[""])) for name, spans in found.items()}
+    parts = {name: only_in(spans, left.get(label_key(name), left[""])) for name, spans in found.items()}
     parts = {name: spans for name, spans in parts.items() if len(spans)}
     if not parts:
         return recording
@@ -109,17 +109,13 @@ def _with_episodes(
     )
 
 
-def _only_in(spans: Spans, windows: Spans) -> Spans:
-    return without(spans, without(Spans.of([-np.inf], [np.inf]), windows))
-
-
 def _blind(blind: Sequence[Blind], left: Mapping[str, Spans], system: System, clock: Clock) -> pd.DataFrame:
     """Where labels give an activity, no sensor is needed for it."""
     rows = []
     for activity, start, end, known in blind:
         spans = Spans.of([start], [min(end, system.as_of)])
         if activity != "movement":
-            spans = _only_in(spans, left.get(activity, left[""]))
+            spans = only_in(spans, left.get(activity, left[""]))
         rows += [(since, until, known, activity) for since, until in zip(spans.start, spans.end, strict=True)]
     start, end, known = clock.moments(np.reshape([row[:3] for row in rows], (-1, 3)).T)
     activities = pd.array([row[3] for row in rows], "str")

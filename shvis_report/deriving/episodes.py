@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from shvis_report.deriving.blind import Blind, appliance_name, spans_of
-from shvis_report.deriving.health import Trouble
+from shvis_report.deriving.health import Trouble, failed, working
 from shvis_report.deriving.signals import NEVER, Signal, within, without
 from shvis_report.deriving.track import Track, attended
 from shvis_report.model.presence import OUT, SLEEP
@@ -45,17 +45,13 @@ def time_in_bed(
     track: Track, in_bed: Bools, out: Spans, blind: Sequence[Blind], troubles: Sequence[Trouble]
 ) -> Spans:
     """By the bed mat while there is one that works, and otherwise by the pauses."""
-    on_mat, mat_works = [], []
-    for mat in (signal for signal in track.signals if signal.kind == Kind.BED and len(signal.held)):
-        own = [trouble for trouble in troubles if trouble.signal is mat]
-        failed = Spans.of([each.since for each in own], [each.until for each in own]).joined()
-        mat_works.append(without(Spans.of(mat.time[:1], [np.inf]), failed))
-        on_mat.append(without(_occupied(mat, track), failed))
+    mats = [signal for signal in track.signals if signal.kind == Kind.BED and len(signal.held)]
+    on_mat = Spans.union(without(_occupied(mat, track), failed(mat, troubles)) for mat in mats)
     elsewhere = track.time[~track.in_room(rooms.BEDROOM)]
     pauses = track.pauses[in_bed]
     pauses = Spans(pauses.start, np.minimum(pauses.end, pauses.start + LONGEST_SIT))
     still = _joined_unless(pauses, elsewhere, within=TURNING_OVER)
-    spells = Spans.union([without(still, Spans.union(mat_works)), Spans.union(on_mat).joined(OFF_THE_MAT)])
+    spells = Spans.union([without(still, working(mats, troubles)), on_mat.joined(OFF_THE_MAT)])
     spells = without(without(spells, out), spans_of(blind, SLEEP))
     # A short spell counts where it is part of a broken night.
     nights = spells.joined(TURNING_OVER)

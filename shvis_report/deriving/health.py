@@ -1,11 +1,12 @@
 """Sensors that have gone quiet, stuck, unavailable or low on battery."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from shvis_report.deriving.signals import Clock, Signal, within
+from shvis_report.deriving.quiet import gone_quiet
+from shvis_report.deriving.signals import Clock, Signal, without
 from shvis_report.deriving.track import Track
 from shvis_report.model.presence import Fault
 from shvis_report.model.recording import State
@@ -14,11 +15,6 @@ from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
 from shvis_report.model.wording import clock_at, day_month
 
-# A sensor's silence is counted in the hours in which the person was up and about without tripping it.
-LEAST_QUIET_HOURS = 10
-QUIET_MARGIN = 1.5  # times its longest silence of the weeks before
-WEEKS_BEFORE = 28 * DAY
-KNOWN_AFTER = 3 * DAY
 LONG_UNAVAILABLE = HOUR
 LOW_BATTERY, FRESH_BATTERY = 15, 40  # per cent; apart, since the level wavers with the temperature
 
@@ -45,12 +41,23 @@ def find_troubles(track: Track, last_heard: float) -> list[Trouble]:
             chatter = signal.chatter
             ends = np.where(chatter.end >= last_heard, np.inf, chatter.end)
             troubles += _each(signal, "stuck", Spans(chatter.start, ends), DAY)
-    explained = list(troubles)
-    for quiet in _gone_quiet(track):
-        own = (known for known in explained if known.signal is quiet.signal)
-        if not any(known.since <= quiet.noticed < known.until for known in own):
-            troubles.append(quiet)
+    for signal, since, noticed, until in gone_quiet(track):
+        time, on, _ = signal.switches
+        left_on = len(signal.held) and on[time.searchsorted(noticed) - 1]
+        is_told = any(known.signal is signal and known.since <= noticed < known.until for known in troubles)
+        if not is_told and not (left_on and signal.kind == Kind.INSIDE_DOOR):
+            troubles.append(Trouble(signal, "stuck" if left_on else "quiet", since, noticed, until))
     return sorted(troubles, key=lambda trouble: (trouble.noticed, trouble.signal.id))
+
+
+def failed(signal: Signal, troubles: Sequence[Trouble]) -> Spans:
+    own = [trouble for trouble in troubles if trouble.signal is signal]
+    return Spans.of([trouble.since for trouble in own], [trouble.until for trouble in own]).joined()
+
+
+def working(signals: Iterable[Signal], troubles: Sequence[Trouble]) -> Spans:
+    """When at least one of them was fitted and had not failed."""
+    return Spans.union(without(Spans.of(each.time[:1], [np.inf]), failed(each, troubles)) for each in signals)
 
 
 def unavailable(signal: Signal) -> Spans:
@@ -82,47 +89,6 @@ def _low_battery(signal: Signal) -> list[Trouble]:
     return _each(signal, "battery", _while(time, low), 0)
 
 
-def _gone_quiet(track: Track) -> Iterator[Trouble]:
-    hour = (track.time / HOUR).astype(np.intp)
-    fired = np.zeros((len(track.signals), hour[-1] + 1), bool)
-    fired[track.sensor, hour] = True
-    sensors_firing = fired.sum(axis=0)
-    for number, signal in enumerate(track.signals):
-        own = np.flatnonzero(fired[number])
-        if not len(own):
-            continue
-        # One other sensor may be a sleeper turning over. Two are someone going about.
-        up_hours = np.cumsum(sensors_firing - fired[number] >= min(2, max(1, fired.any(axis=1).sum() - 2)))
-        silence = np.append(up_hours[own[1:] - 1], up_hours[-1]) - up_hours[own]
-        for gap in np.flatnonzero((silence >= LEAST_QUIET_HOURS) & ((own - own[0]) * HOUR >= KNOWN_AFTER)):
-            earlier = silence[own.searchsorted(own[gap] - WEEKS_BEFORE / HOUR) : gap]
-            limit = max(LEAST_QUIET_HOURS, QUIET_MARGIN * earlier.max(initial=0))
-            end = own[gap + 1] if gap + 1 < len(own) else len(up_hours)
-            due = np.arange(up_hours.searchsorted(up_hours[own[gap]] + limit), end)
-            due = due[_life_goes_on(fired, number, own[gap], due)] if len(due) else due
-            if len(due) and (due[0] + 1) * HOUR <= track.until:
-                yield from _quiet(signal, track.time[track.sensor == number], (due[0] + 1) * HOUR)
-
-
-def _life_goes_on(fired: Bools, quiet: int, since: int, hours: np.ndarray) -> Bools:
-    """Are most other sensors in daily use still firing? If not, the person may be keeping to one room."""
-    days = fired[:, max(0, since - 72) : since]
-    daily = np.logical_and.reduce([part.any(axis=1) for part in np.array_split(days, 3, axis=1)])
-    daily[quiet] = False
-    so_far = np.cumsum(fired[daily, since : hours[-1] + 1], axis=1)
-    lately = so_far[:, hours - since] > so_far[:, np.maximum(hours - since - 24, (hours - since) // 2)]
-    return np.asarray(3 * lately.sum(axis=0) >= 2 * daily.sum())
-
-
-def _quiet(signal: Signal, signs: Floats, noticed: float) -> Iterator[Trouble]:
-    after = signs.searchsorted(noticed - HOUR)
-    since, until = signs[after - 1], np.append(signs, np.inf)[after]
-    time, on, _ = signal.switches
-    left_on = within(np.array([noticed - HOUR]), _while(time, on))[0] and not on[time <= since].all()
-    if not (left_on and signal.kind == Kind.INSIDE_DOOR):
-        yield Trouble(signal, "stuck" if left_on else "quiet", since, noticed, until)
-
-
 def as_fault(trouble: Trouble, clock: Clock) -> Fault:
     signal, kind = trouble.signal, trouble.kind
     since, until = clock.moment(trouble.since), clock.end(trouble.until)
@@ -131,13 +97,9 @@ def as_fault(trouble: Trouble, clock: Clock) -> Fault:
     has, has_been = ("", "was") if ended else ("has ", "has been")
     name = f"Sensor “{signal.name}”"
     if kind == "quiet":
-        doubt = (
-            "It may have failed"
-            if signal.kind in WATCH_A_ROOM
-            else "It may have failed, or just not been used"
-        )
+        unused = "nobody went near it" if signal.kind in WATCH_A_ROOM else "it was not used"
         headline = f"{name} has gone quiet"
-        sentence = f"{name} {has}reported nothing {when}, while others did. {doubt}."
+        sentence = f"{name} {has}reported nothing {when}, while others did. Either it failed, or {unused}."
     elif kind == "stuck":
         state = "open" if signal.kind in (Kind.OUTSIDE_DOOR, Kind.FRIDGE) else "on"
         headline, sentence = f"{name} seems stuck", f"{name} {has_been} {state} {when}, and may be stuck."
@@ -145,6 +107,4 @@ def as_fault(trouble: Trouble, clock: Clock) -> Fault:
         headline, sentence = f"{name} is unavailable", f"{name} {has_been} unavailable {when}."
     else:
         headline, sentence = f"Low battery: {signal.name}", f"“{signal.name}” {has_been} low {when}."
-    if kind != "battery":
-        sentence += " What depends on it is not judged."
     return Fault(signal.id, kind, since, clock.moment(trouble.noticed), until, sentence, headline)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from shvis_report.deriving.signals import NEVER, Clock, earliest_after, without
+from shvis_report.deriving.signals import ALWAYS, NEVER, Clock, earliest_after, without
 from shvis_report.deriving.track import Track
 from shvis_report.model.presence import BATHROOM, KITCHEN, OUT, SLEEP
 from shvis_report.model.recording import Recording
@@ -68,9 +68,6 @@ class Labels:
             return dict.fromkeys([*FAMILIES, ""], _unlabelled(Spans.union(labelled), track, "all"))
         left = {key: _unlabelled(spans, track, "one") for key, spans in zip(FAMILIES, labelled, strict=False)}
         return left | {"": ALWAYS}
-
-
-ALWAYS = Spans.of([-np.inf], [np.inf])
 
 
 def _unlabelled(labelled: Spans, track: Track, how_many: str) -> Spans:

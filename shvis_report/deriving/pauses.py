@@ -102,6 +102,16 @@ def _features(track: Track, pauses: Spans, ended: Bools) -> Iterator[tuple[str, 
                 np.log1p(minutes.searchsorted(end + window) - after) * ended,
             )
 
+    elsewhere = track.time.compress(~bedroom)
+    entered = np.maximum(latest_before(elsewhere, start), start - LONGEST)
+    left = np.minimum(earliest_after(elsewhere, end), end + LOOK_AHEAD * ended)
+    stay = np.minimum(left - entered, 2 * LONGEST)
+    stirs = moving["bedroom"].searchsorted(left) - moving["bedroom"].searchsorted(entered)
+    yield "length of the stay in the bedroom", np.log1p(stay)
+    yield "restlessness in that stay", np.log((1 + stirs) / (1 + stay))
+    yield "time since it began", np.log1p(start - entered)
+    yield "time until it ends", np.log1p(left - end)
+
     # Between two uses of a door, an empty home has hardly any movement.
     doors, minutes = track.time.compress(track.is_door), _minutes(track.time.compress(~track.is_door))
     since = minutes.searchsorted(start, "right") - minutes.searchsorted(latest_before(doors, start))

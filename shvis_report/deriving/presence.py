@@ -1,11 +1,11 @@
 """What the sensors say of the person and of themselves, as the later stages take it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from shvis_report.deriving.blind import Blind, spans_of
+from shvis_report.deriving.blind import Blind, hides_a_room, hides_outings, spans_of
 from shvis_report.deriving.company import find_company
 from shvis_report.deriving.health import Trouble, as_fault
 from shvis_report.deriving.labels import Labels
@@ -16,7 +16,7 @@ from shvis_report.deriving.track import Track, attended
 from shvis_report.model.presence import OUT, Presence, Stillness
 from shvis_report.model.spans import Spans
 from shvis_report.model.time import DAY
-from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
+from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Kind
 
 RELEARNING = 14 * DAY  # after a sensor fails, until pauses without it are known
 
@@ -24,17 +24,18 @@ RELEARNING = 14 * DAY  # after a sensor fails, until pauses without it are known
 def known_of(
     track: Track, labels: Labels, system: System, troubles: Sequence[Trouble], out: Spans, sleep: Spans
 ) -> Known:
-    failed = [each for each in troubles if each.signal.kind in {*WATCH_A_ROOM, Kind.OUTSIDE_DOOR}]
-    unwatched = Spans.of(
-        [each.since if each.kind == "unavailable" else each.noticed - DAY for each in failed],
-        [min(each.until, each.since + RELEARNING) for each in failed],
-    )
+
+    def since_failing(failures: Iterable[Trouble]) -> Spans:
+        spans = [(each.since, min(each.until, each.since + RELEARNING)) for each in failures]
+        return Spans.of(*np.reshape(spans, (-1, 2)).T).joined()
+
     return Known(
         out=Spans.union([out, labels.absences(track.until)]),
         in_bed=Spans.union([sleep, labels.of_families("sleep")]),
         logged=labels.certain,
         unheard=system.down,
-        unwatched=unwatched.joined(),
+        room_unwatched=since_failing(each for each in troubles if hides_a_room(each.signal, track)),
+        door_unwatched=since_failing(each for each in troubles if hides_outings(each, track)),
     )
 
 
@@ -55,9 +56,9 @@ def presence_of(
         track, known_of(track, labels, system, troubles, out, sleep)
     ):
         moving = track.time.searchsorted(noticed) < track.time.searchsorted(end)
-        confirmed, heard_here = (True, True) if moving else system.ran(noticed, end)
-        if not heard_here:
-            silences.append(Spans.of([noticed], [min(end, track.until)]))
+        confirmed = bool(moving) or system.ran(noticed, end)
+        if not moving:
+            silences.append(system.unheard(noticed, end))
         may_be_out = kind == "still" and bool(within(np.array([start]), no_door)[0])
         times = clock.moment(start), clock.moment(noticed), clock.end(end)
         stillness.append(

@@ -24,6 +24,10 @@ class Clock:
 
     origin: np.datetime64
 
+    @classmethod
+    def of(cls, first: np.datetime64) -> "Clock":
+        return cls(first.astype("datetime64[D]").astype("datetime64[us]"))
+
     def minutes(self, moments: ArrayLike | datetime) -> Floats:
         since = np.asarray(moments, "datetime64[us]").view(np.int64) - self.origin.astype(np.int64)
         return np.asarray(since / _MICROSECONDS)
@@ -46,7 +50,7 @@ class Clock:
         return tuple(zip(self.moments(spans.start).tolist(), self.moments(spans.end).tolist(), strict=True))
 
 
-@dataclass
+@dataclass(eq=False)
 class Signal:
     """One sensor, and all that it reported."""
 
@@ -104,13 +108,13 @@ class Signal:
         return runs[runs.minutes > DAY]
 
 
-NEVER = Spans.of([], [])
+NEVER, ALWAYS = Spans.of([], []), Spans.of([-np.inf], [np.inf])
 
 
 def signals_of(events: pd.DataFrame, sensors: pd.DataFrame) -> tuple[Clock, list[Signal]]:
     """Each sensor as its name and what was stated describe it."""
     moments, codes = events["time"].to_numpy("datetime64[us]"), events["sensor"].array.codes  # type: ignore[attr-defined]
-    clock = Clock(moments[0].astype("datetime64[D]").astype("datetime64[us]"))
+    clock = Clock.of(moments[0])
     state, value = events["state"].to_numpy(), events["value"].to_numpy()
     order = np.argsort(codes, kind="stable")
     edges = codes[order].searchsorted(np.arange(len(sensors) + 1, dtype=codes.dtype))
@@ -141,6 +145,10 @@ def without(spans: Spans, holes: Spans) -> Spans:
     edges = np.unique(np.concatenate([spans.start, spans.end, holes.start, holes.end]))
     kept = within(edges[:-1], spans) & ~within(edges[:-1], holes)
     return Spans(edges[:-1][kept], edges[1:][kept])
+
+
+def only_in(spans: Spans, windows: Spans) -> Spans:
+    return without(spans, without(ALWAYS, windows))
 
 
 def latest_before(times: Floats, moments: Floats) -> Floats:

@@ -16,33 +16,37 @@ from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON
 
 ENDED = timedelta(days=30)
 SHORTEST_OUTAGE = 15  # a restart hides nothing that matters
+LONGEST_BETWEEN_BEATS = 12 * HOUR
 # An outage is at least so many homes, and most of those in use, all silent for longer than any night.
 FEWEST_HOMES = 3
+IN_USE = 7 * DAY  # since it was last heard
 LONGER_THAN_A_NIGHT = 16 * HOUR
 
 
 def compare_homes(recordings: Sequence[Recording]) -> list[Recording]:
     """What the homes of one log show of the system that they share: when it ran, and when it did not."""
-    times = [
-        each.events["time"].to_numpy() for each in recordings if each.events is not None and len(each.events)
-    ]
-    if len(times) < 2:
-        return list(recordings)
-    clock = Clock(min(own[0] for own in times).astype("datetime64[D]").astype("datetime64[us]"))
-    heard_until = max(own[-1] for own in times).item()
-    homes = [clock.minutes(own) for own in times]
-    shared = _shared_silences(homes)
-    compared = []
-    for recording in recordings:
-        if recording.events is not None and len(recording.events):
-            silent = _silences(homes.pop(0), clock.minutes(heard_until).item())
-            own = silent[shared.minutes_in(silent) >= np.minimum(silent.minutes / 2, LONGER_THAN_A_NIGHT)]
-            recording = replace(
-                recording,
-                outages=tuple(sorted({*recording.outages, *clock.pairs(own)})),
-                heard_until=max(heard_until, recording.heard_until or heard_until),
-            )
-        compared.append(recording)
+    moments = {
+        number: recording.events["time"].to_numpy()
+        for number, recording in enumerate(recordings)
+        if recording.events is not None and len(recording.events)
+    }
+    compared = list(recordings)
+    if len(moments) < 2:
+        return compared
+    clock = Clock.of(min(own[0] for own in moments.values()))
+    homes = {number: clock.minutes(own) for number, own in moments.items()}
+    until = max(times[-1] for times in homes.values())
+    shared = _shared_silences(list(homes.values()), until)
+    in_use = {number: times[-1] for number, times in homes.items() if until - times[-1] < IN_USE}
+    for number, times in homes.items():
+        silent = _silences(times, until)
+        silent = silent[shared.minutes_in(silent) >= np.minimum(silent.minutes / 2, LONGER_THAN_A_NIGHT)]
+        # A few homes may still get through when the system fails, so it takes half of them to vouch for it.
+        others = sorted(last for other, last in in_use.items() if other != number)
+        heard = clock.moment(max([times[-1], *others[: len(others) // 2 + 1]]))
+        own = recordings[number]
+        outages = tuple(sorted({*own.outages, *clock.pairs(silent)}))
+        compared[number] = replace(own, outages=outages, heard_until=max(heard, own.heard_until or heard))
     return compared
 
 
@@ -51,13 +55,12 @@ def _silences(times: Floats, until: float) -> Spans:
     return gaps[gaps.minutes >= LONGER_THAN_A_NIGHT]
 
 
-def _shared_silences(homes: Sequence[Floats]) -> Spans:
-    until = max(times[-1] for times in homes)
+def _shared_silences(homes: Sequence[Floats], until: float) -> Spans:
     hours = np.arange(0, until, HOUR)
     silent, in_use = np.zeros((2, len(hours)), np.intp)
     for times in homes:
         before = times.searchsorted(hours) - 1
-        recent = (before >= 0) & (hours - times[before] < 7 * DAY)
+        recent = (before >= 0) & (hours - times[before] < IN_USE)
         in_use += recent
         silent += recent & (np.append(times, until)[before + 1] - times[before] >= LONGER_THAN_A_NIGHT)
     down = hours[(silent >= FEWEST_HOMES) & (2 * silent > in_use)]
@@ -91,11 +94,24 @@ class System:
         down = down[down.minutes >= SHORTEST_OUTAGE]
         return cls(until, as_of, last_heard, heard_until, down, beats, recording.home is not None)
 
-    def ran(self, noticed: float, end: float) -> tuple[bool, bool]:
-        """Is it known to have been running once a pause had passed its limit: at all, and in this home?"""
-        here = earliest_after(self.beats, np.array([noticed]))[0] < end
-        vouched = self.heard_until >= noticed and (self.is_shared or np.isinf(end))
-        return bool(here or vouched), bool(here or (vouched and not self.is_shared))
+    def ran(self, noticed: float, end: float) -> bool:
+        """Is it known to have been running when a pause passed its limit?"""
+        here = earliest_after(self.beats, np.array([noticed]))[0] < min(end, noticed + LONGEST_BETWEEN_BEATS)
+        return bool(here or (self.heard_until >= noticed and (self.is_shared or np.isinf(end))))
+
+    def unheard(self, noticed: float, end: float) -> Spans:
+        """The parts of the rest of that pause in which nothing came from this home."""
+        since, until = self.beats.searchsorted([noticed, end])
+        vouched = (
+            [self.heard_until] if np.isinf(end) and not self.is_shared and self.heard_until > noticed else []
+        )
+        edges = np.array([noticed, *self.beats[since:until], *vouched, min(end, self.until)])
+        gaps = Spans(edges[:-1], edges[1:])
+        return (
+            gaps[gaps.minutes > LONGEST_BETWEEN_BEATS]
+            if self.ran(noticed, end)
+            else Spans(edges[:1], edges[-1:])
+        )
 
 
 def _beats(signal: Signal) -> Floats:

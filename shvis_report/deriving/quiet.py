@@ -1,0 +1,74 @@
+"""Sensors that report nothing while the others show the person going about as ever."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from shvis_report.deriving.signals import Signal
+from shvis_report.deriving.track import Track
+from shvis_report.model.spans import Bools, Ints
+from shvis_report.model.time import HOUR
+from shvis_report.model.vocabulary.sensors import WATCH_A_ROOM
+
+# All in hours. A silence is counted in those in which the person was up and about.
+LEAST_UP = 8
+MARGIN = 1.25  # times its longest silence of the weeks before
+DOUBT = 3 * 24  # after so long the margin is double, and after twice as long half as much again
+WEEKS_BEFORE = 28 * 24
+# By the clock. A room is entered every day, but a door or a fridge may be left alone for one.
+LEAST_FOR_A_ROOM, LEAST_FOR_OTHERS = 22, 40
+
+
+def gone_quiet(track: Track) -> Iterator[tuple[Signal, float, float, float]]:
+    """Each silence: its sensor, and when it began, was noticed and ended (infinite if it has not)."""
+    hour = (track.time / HOUR).astype(np.intp)
+    fired = np.zeros((len(track.signals), hour[-1] + 1), bool)
+    fired[track.sensor, hour] = True
+    firing, fitted = fired.sum(axis=0), np.logical_or.accumulate(fired, axis=1).sum(axis=0)
+    # One other sensor may be a sleeper turning over. Two are someone going about.
+    enough = np.clip(fitted - 2, 1, 2)
+    for number, signal in enumerate(track.signals):
+        up = np.cumsum(firing - fired[number] >= enough)
+        for last, noticed in _overdue(track, fired, number, up):
+            signs = np.append(track.time.compress(track.sensor == number), np.inf)
+            after = signs.searchsorted((last + 1) * HOUR)
+            if (noticed + 1) * HOUR <= track.until:
+                yield signal, signs[after - 1], (noticed + 1) * HOUR, signs[after]
+
+
+def _overdue(track: Track, fired: Bools, number: int, up: Ints) -> Iterator[tuple[int, int]]:
+    """The hour in which the sensor last fired, and that in which its silence became too long."""
+    signal, own = track.signals[number], np.flatnonzero(fired[number])
+    if not len(own):
+        return
+    next_fired = np.append(own[1:], len(up))
+    silence = (up[next_fired - 1] - up[own]).astype(float)
+    beside = np.array([bool(signal.room) and other.room == signal.room for other in track.signals])
+    watching = [
+        other
+        for other, near in zip(track.signals, beside, strict=True)
+        if near and other.kind in WATCH_A_ROOM
+    ]
+    least = LEAST_FOR_A_ROOM if watching == [signal] else LEAST_FOR_OTHERS
+    for gap in np.flatnonzero((silence >= LEAST_UP) & (next_fired - own > least) & (own - own[0] >= DOUBT)):
+        last, longest = own[gap], silence[own.searchsorted(own[gap] - WEEKS_BEFORE) : gap].max(initial=0)
+        limit = max(LEAST_UP, MARGIN * longest * (1 + DOUBT / (last - own[0])))
+        due = np.arange(max(up.searchsorted(up[last] + limit), last + least), next_fired[gap])
+        if len(due) and len(due := due[_life_goes_on(fired, number, beside, last, due)]):
+            if watching == [signal]:
+                silence[gap] = limit  # or one flat battery would hide the next
+            yield last, due[0]
+
+
+def _life_goes_on(fired: Bools, quiet: int, beside: Bools, since: int, hours: Ints) -> Bools:
+    """In each of the hours, are most other sensors in daily use still firing, and one in the same room?
+
+    If not, it is likelier that the person keeps to their bed, or out of that room.
+    """
+    before = np.array_split(fired[:, since - DOUBT : since], 3, axis=1)
+    daily = np.logical_and.reduce([day.any(axis=1) for day in before])
+    daily[quiet] = False
+    so_far = np.cumsum(fired[daily, since : hours[-1] + 1], axis=1)
+    lately = so_far[:, hours - since] > so_far[:, np.maximum(hours - since - 24, 1)]
+    in_the_room = lately[beside[daily]].any(axis=0) | ~beside[daily].any()
+    return np.asarray((3 * lately.sum(axis=0) >= 2 * daily.sum()) & in_the_room)
