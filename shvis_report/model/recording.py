@@ -10,6 +10,8 @@ import pandas as pd
 from shvis_report.model.notes import Note
 from shvis_report.model.presence import Presence
 from shvis_report.model.vocabulary.activities import Meaning
+from shvis_report.model.vocabulary.outcomes import Outcome
+from shvis_report.model.wording import counted
 
 
 class State(IntEnum):
@@ -29,7 +31,8 @@ class LineProblem:
     reason: str  # a phrase for the data-quality page, such as "Ends before it starts"
     count: int
     lines: tuple[int, ...]  # the first few line numbers, from 1
-    is_damage: bool = True  # not so for lines that are only later than the time of the report
+    is_damage: bool = True  # not so for lines that are only later than a stated time of report
+    stretches: tuple[range, ...] = ()  # all of the line numbers
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,21 @@ class LogAccount:
     lines_used: int
     set_aside: tuple[LineProblem, ...] = ()
     repaired: tuple[LineProblem, ...] = ()
+    encoding: str = ""  # what its text was read as; empty for a workbook or a database
 
     @property
     def lines_set_aside(self) -> int:
         return sum(note.count for note in self.set_aside)
+
+
+@dataclass(frozen=True)
+class OutcomeCount:
+    """One thing that a log's outcome column says, and what it was taken to mean."""
+
+    column: str
+    words: str  # as typed; "" for an empty cell
+    outcome: Outcome  # only "done" counts
+    rows: int
 
 
 @dataclass(frozen=True)
@@ -71,7 +85,7 @@ class FloorPlan:
     rooms: dict[str, str]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Recording:
     id: str  # a slug, safe in a path
     name: str
@@ -102,3 +116,8 @@ class Recording:
     unreachable_since: datetime | None = None  # when fetching its history began to fail
     presence: Presence | None = None  # None without sensor events
     notes: tuple[Note, ...] = ()  # in order of date
+    outcomes: tuple[OutcomeCount, ...] = ()
+
+    def __repr__(self) -> str:
+        events = "" if self.events is None else f", {counted(len(self.events), 'event')}"
+        return f"<Recording {self.id}: {counted(len(self.intervals), 'interval')}{events}>"

@@ -6,9 +6,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from shvis_report.errors import LogError
-from shvis_report.reading.times import LATEST, MINUTE, MISSING, SECOND, Times
+from shvis_report.model.time import DAY, MINUTE
 
 LONGEST_TEXT = 40
+LONGEST_LENGTH = 100 * 365 * DAY
 
 
 def parse_numbers(texts: "pd.Series[str]") -> NDArray[np.float64]:
@@ -25,18 +26,18 @@ def parse_numbers(texts: "pd.Series[str]") -> NDArray[np.float64]:
     return numbers.reindex(texts.index).to_numpy(float, na_value=np.nan)
 
 
-def parse_durations(texts: pa.Array, unit: int | None) -> Times:
-    """Lengths such as 90 (in `unit`), 1:30, 1:30:00 or 1h 30min. MISSING where there is none."""
+def parse_durations(texts: pa.Array, minutes_in_unit: float | None) -> NDArray[np.timedelta64]:
+    """Lengths such as 90 (in the unit), 1:30, 1:30:00 or 1h 30min. NaT where there is none."""
     cells = texts.to_pandas().str.strip()
     numbers = parse_numbers(cells)
     bare = ~np.isnan(numbers)
-    if unit is None and bare.mean() > 0.5:
+    if minutes_in_unit is None and bare.mean() > 0.5:
         raise LogError("Its durations have no unit. Name it in the header, as in “duration (minutes)”.")
     written = cells.where(~bare & cells.str.contains(r"\d.*[:a-zA-Z]") & (cells.str.len() < LONGEST_TEXT))
     # Two parts are minutes and seconds only where the header speaks of minutes or seconds.
-    three_parts = r"0:\1" if unit in (MINUTE, SECOND) else r"\1:00"
+    three_parts = r"0:\1" if minutes_in_unit and minutes_in_unit <= MINUTE else r"\1:00"
     written = written.str.replace(r"^(\d+:\d\d)$", three_parts, regex=True).str.replace(",", ".")
-    seconds = pd.to_timedelta(written, errors="coerce").dt.total_seconds()
-    lengths = np.where(bare, numbers.clip(-LATEST, LATEST) * (unit or np.nan), seconds * SECOND)
-    readable = np.abs(lengths) < LATEST
-    return np.where(readable, np.round(np.where(readable, lengths, 0)).astype(np.int64), MISSING)
+    worded = pd.to_timedelta(written, errors="coerce").dt.total_seconds() / 60
+    lengths = np.where(bare, numbers * (minutes_in_unit or np.nan), worded)
+    lengths[np.abs(lengths) > LONGEST_LENGTH] = np.nan
+    return pd.to_timedelta(lengths, unit="min").round("us").to_numpy("timedelta64[us]")

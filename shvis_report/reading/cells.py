@@ -59,6 +59,8 @@ class Splitter:
     def joined(self, columns: list[pa.Array]) -> pa.Array:
         """The lines that `columns` would cut into these, the last being the uncut rest."""
         *first, rest = columns
+        if not first:
+            return rest
         kept = (pc.replace_substring(column, self._character, _KEPT) for column in first)
         return pc.binary_join_element_wise(*kept, rest, self._character)
 

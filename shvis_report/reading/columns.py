@@ -1,113 +1,99 @@
-"""The words that logs use: for their columns, and for the states of a sensor."""
+"""What a column's heading says that it holds."""
 
 import re
+from collections.abc import Mapping
 from typing import Literal
 
-from slugify import slugify
-
-from shvis_report.model.recording import State
-from shvis_report.reading.times import HOUR, MINUTE, SECOND
+from shvis_report.model.time import HOUR, MINUTE
+from shvis_report.model.vocabulary.outcomes import asks_the_opposite
+from shvis_report.model.vocabulary.words import any_of, words_of
 
 Side = Literal["start", "end", "duration"]
 
-# Column names without case, accents, spaces or punctuation, the surest first.
-COLUMN_NAMES = {
-    "label": """activity label activitytype activities adl annotation aktivitat activite actividad attivita
-        activiteit atividade aktivitet task behaviour behavior action event class category type description
-        what name""",
+# Headings without case, accents, spaces or punctuation, the surest first. A heading may suit two roles.
+_ROLES = {
+    "label": """activity label activitytype activities adl annotation aktivitat tatigkeit activite actividad
+        attivita activiteit atividade aktivitet task caretask behaviour behavior action""",
+    "vague label": "event eventtype class category type description what title item name",
+    "medicine": """medicine medication medications medicines meds med drug drugs medicament medicaments
+        medikament medicamento farmaco medicijn prescription pill pills tablet""",
+    "dose": "dose dosage doses strength dosis dosierung posologie",
     "person": """resident person participant occupant inhabitant subject client patient serviceuser user who
-        bewohner residente persona personne home house name""",
-    "sensor": "sensor device entity capteur",
+        bewohner residente persona personne home house household name""",
+    "sensor": "sensor device entity capteur object appliance",
     "room": "room location place area zone raum piece",
-    "device_class": "deviceclass sensortype devicetype sensorkind",
+    "device_class": "deviceclass sensortype devicetype sensorkind kind type eventtype class category",
     "value": "value sensorvalue state sensorstate status sensorstatus message reading",
 }
-# What may follow such a name, the most readable first.
+# What may follow such a heading, the most readable first.
 _ENDINGS = ("name", "", "label", "id", "code", "no", "nr", "number")
-_NAMES = {
-    role: [name + ending for name in names.split() for ending in _ENDINGS]
-    for role, names in COLUMN_NAMES.items()
+_HEADINGS = {
+    role: [heading + ending for heading in headings.split() for ending in _ENDINGS]
+    for role, headings in _ROLES.items()
 }
 
 _SUFFIX = r"(date|time|stamp|at|utc)*"
-_SIDE_WORDS: dict[Side, str] = {
-    "duration": r"dur|duration\w*|length|elapsed|dauer|duree|duracion|durata|min|mins|minutes|seconds|hours",
-    "end": rf"(end|ende|stop|stopp|finish)(s|ed)?{_SUFFIX}|to|until|till|bis|fin|fine|fim|eind|einde",
-    "start": rf"(start|begin|beginn)(s|ed)?{_SUFFIX}|from|von|debut|inicio|inizio",
+_SIDES: dict[Side, re.Pattern[str]] = {
+    "duration": any_of(r"dur|duration\w*|length|elapsed|dauer|duree|duracion|durata|mins?|minutes|seconds|hours"),
+    "end": any_of(rf"(end|ende|stop|stopp|finish)(s|ed)?{_SUFFIX}|to|until|till|bis|fin|fine|fim|eind|einde"),
+    "start": any_of(rf"(start|begin|beginn)(s|ed)?{_SUFFIX}|from|von|debut|inicio|inizio"),
 }
-_PLANNED = {"planned", "plan", "scheduled", "due", "expected", "booked"}
-_OUTCOME_NAMES = {"status", "outcome", "result", "done", "completed", "given", "taken", "administered"}
-_NOT_DONE = {
-    "refused": "refus|declin",
-    "missed": r"missed|skip|omit|forg[eo]t|cancel|withheld|not (done|given|taken|compl|admin)|(n|no|false)$",
-}
-_TIME_WORDS = re.compile(r"(date|time|stamp)+|day|datum|zeit|uhrzeit|fecha|hora|heure")
-_UNIT_WORDS = {
-    "ms|msec|millis|milliseconds?": SECOND // 1000,
+_TIME = any_of(r"(date|time|stamp)+|day|datum|zeit|uhrzeit|fecha|hora|heure|when")
+_MINUTES_IN = {
+    "ms|msec|millis|milliseconds?": MINUTE / 60_000,
     "h|hh|hrs?|hours?|stunden": HOUR,
     "m|mm|mins?|minutes?|minuten|minutos": MINUTE,
-    "s|secs?|seconds?|sekunden": SECOND,
+    "s|secs?|seconds?|sekunden": MINUTE / 60,
 }
+_GIVEN = "given|taken|administered|administration|intake|genommen|eingenommen|gegeben|verabreicht|pris|tomado"
+
+PLANNED = any_of(r"plan(ned)?|schedul\w+|due|expected|booked|remind\w+|prescribed")
+TAKEN = any_of(_GIVEN)
+# When a row was typed or changed, which is no end of what it tells.
+CLERICAL = any_of(r"recorded|created|updated|modified|edited|saved|entered|logged|synced|exported")
+UTC = any_of("utc")
+NOTES = any_of(
+    r"notes?|comments?|remarks?|details?|description|observations?|reason|incident|concerns?|summary",
+    r"bemerkung\w*|notiz\w*|commentaires?|notas?|opmerking\w*",
+)
+# What is never the activity, however few the other columns of words are.
+ASIDE = any_of(r"tz|time ?zone|zone|id|uuid|email|tags?|source|unit|units|by|carer|staff|author|signed")
+_OUTCOME = any_of(
+    rf"(status|statut|estado|state|outcome|result|ergebnis|done|completed?|erledigt|eaten|{_GIVEN})"
+    r"( (code|at|time|yes no|y n|1 0|ok|today))?$"
+)
 
 
-_STATES = dict.fromkeys(
-    ["on", "open", "opened", "absent", "true", "active", "detected", "motion", "occupied"], State.ON
-) | dict.fromkeys(["off", "close", "closed", "present", "false", "inactive", "clear", "vacant"], State.OFF)
-_STATES |= dict.fromkeys(["unavailable", "unknown", "null", "none", "nan", "offline"], State.UNAVAILABLE)
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?%?", re.I)
+def heading_is(heading: str, kind: re.Pattern[str]) -> bool:
+    return kind.search(_words(heading)) is not None
 
 
-def state_of(value: str) -> State:
-    """CASAS item sensors read ABSENT while the item is in use, which makes that their ON."""
-    return _STATES.get(value.lower(), State.READING if _NUMBER.fullmatch(value) else State.HEARD)
+def columns_named(role: str, headings: Mapping[int, str]) -> list[int]:
+    """The columns whose headings suit a role, the surest first."""
+    plain = {column: _words(heading).replace(" ", "") for column, heading in headings.items()}
+    suited = [column for column in plain if plain[column] in _HEADINGS[role]]
+    return sorted(suited, key=lambda column: _HEADINGS[role].index(plain[column]))
 
 
-def words_of(name: str) -> list[str]:
-    return slugify(re.sub("(?<=[a-z])(?=[A-Z])", " ", name[:100])).split("-")
+def is_known(heading: str) -> bool:
+    return names_a_time(heading) or any(columns_named(role, {0: heading}) for role in _ROLES)
 
 
-def find_columns(names: dict[int, str]) -> dict[str, int]:
-    """The column that each role has, going by names alone."""
-    free = {column: "".join(words_of(name)) for column, name in names.items()}
-    found = {}
-    for role, known in _NAMES.items():
-        matches = [column for name in known for column in free if free[column] == name]
-        if matches:
-            found[role] = matches[0]
-            del free[matches[0]]
-    return found
+def names_a_time(heading: str) -> bool:
+    return side_of(heading) is not None or heading_is(heading, _TIME)
 
 
-def side_of(name: str) -> Side | None:
-    words = words_of(name)
-    return next(
-        (side for side, pattern in _SIDE_WORDS.items() if any(re.fullmatch(pattern, word) for word in words)),
-        None,
-    )
+def names_an_outcome(heading: str) -> bool:
+    return heading_is(heading, _OUTCOME) or (asks_the_opposite(heading) and not heading_is(heading, ASIDE))
 
 
-def is_planned(name: str) -> bool:
-    return not _PLANNED.isdisjoint(words_of(name))
+def side_of(heading: str) -> Side | None:
+    return next((side for side, words in _SIDES.items() if heading_is(heading, words)), None)
 
 
-def names_an_outcome(name: str) -> bool:
-    return words_of(name)[-1] in _OUTCOME_NAMES
+def minutes_in_unit(heading: str) -> float | None:
+    return next((size for unit, size in _MINUTES_IN.items() if heading_is(heading, any_of(unit))), None)
 
 
-def with_outcome(label: str, outcome: str) -> str:
-    """A row that says its activity did not happen gets a label of its own, so that it never counts."""
-    words = " ".join(words_of(outcome))
-    verdict = next((verdict for verdict, pattern in _NOT_DONE.items() if re.match(pattern, words)), None)
-    return f"{label} {verdict}" if verdict and label else label
-
-
-def names_a_time(name: str) -> bool:
-    return side_of(name) is not None or any(map(_TIME_WORDS.fullmatch, words_of(name)))
-
-
-def unit_of(name: str) -> int | None:
-    words = words_of(name)
-    return next(
-        (unit for pattern, unit in _UNIT_WORDS.items() if any(re.fullmatch(pattern, word) for word in words)),
-        None,
-    )
+def _words(heading: str) -> str:
+    return words_of(heading[:100])

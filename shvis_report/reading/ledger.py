@@ -1,6 +1,9 @@
 """Where every line went. Lines are numbered from 0 through all the files of one home."""
 
+from collections import defaultdict
+from dataclasses import replace
 from enum import Enum
+from itertools import chain, islice, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +18,7 @@ class Damage(Enum):
 
     NO_TIME = "Its date or time cannot be read"
     LATER = "Later than the time of the report"
+    FUTURE = "Dated in the future"
     FAR_DATE = "Dated far from the lines around it"
     NO_LABEL = "Has no activity label"
     BAD_LABEL = "Its label is cut short or garbled"
@@ -26,13 +30,12 @@ class Damage(Enum):
     NO_BEGIN = "An end with no begin"
     OUTAGE = "Begin and end lie either side of an outage"
     TOO_LONG = "Lasts for days, while the same activity starts again"
-    STUCK = "From a sensor that was stuck"
 
 
 class Repair(Enum):
     """What was put right in a line that was used."""
 
-    LABEL_KEPT = "Its sensor was stuck or unreadable, but its label was used"
+    LABEL_KEPT = "Its sensor or value was unreadable, but its label was used"
     CLOCK_JUMP = "The clock jumps back here; the events were put in order"
     CLOCK_CHANGE = "Ends after the clocks went back; its real length was kept"
 
@@ -40,18 +43,18 @@ class Repair(Enum):
 class Ledger:
     def __init__(self) -> None:
         self.line_count = 0
-        self._files: list[tuple[str, str, int]] = []
+        self._files: list[tuple[LogAccount, int]] = []
         self._entries: list[tuple[Damage | Repair, ArrayLike]] = []
 
-    def add_file(self, name: str, form: str, line_count: int) -> None:
-        self._files.append((name, form, self.line_count))
+    def add_file(self, name: str, form: str, line_count: int, encoding: str = "") -> None:
+        self._files.append((LogAccount(name, form, line_count, line_count, encoding=encoding), self.line_count))
         self.line_count += line_count
 
     def note(self, reason: Damage | Repair, lines: ArrayLike) -> None:
         self._entries.append((reason, lines))
 
     def file_of(self, lines: ArrayLike) -> NDArray[np.intp]:
-        return np.searchsorted([first for _, _, first in self._files], np.asarray(lines), side="right") - 1
+        return np.searchsorted([first for _, first in self._files], np.asarray(lines), side="right") - 1
 
     def accounts(self) -> tuple[LogAccount, ...]:
         """Each line counts once: under the first damage noted, or else the first repair."""
@@ -59,20 +62,23 @@ class Ledger:
         verdicts = np.zeros(self.line_count, np.uint8)
         by_priority = sorted(self._entries, key=lambda entry: isinstance(entry[0], Repair))
         for reason, lines in reversed(by_priority):
-            verdicts[np.asarray(lines, np.int64)] = reasons.index(reason) + 1
-        by_file = np.split(verdicts, [first for _, _, first in self._files[1:]])
+            verdicts[np.asarray(lines, np.int32)] = reasons.index(reason) + 1
+        by_file = np.split(verdicts, [first for _, first in self._files[1:]])
         accounts = []
-        for (name, form, _), own in zip(self._files, by_file, strict=True):
-            noted = np.flatnonzero(own)
-            notes = {}
-            for code in np.unique(own[noted]):
-                lines = noted[own[noted] == code] + 1
-                reason = reasons[code - 1]
-                notes[reason] = LineProblem(
-                    reason.value, len(lines), tuple(lines[:LINES_LISTED].tolist()), reason != Damage.LATER
-                )
-            set_aside = tuple(note for reason, note in notes.items() if isinstance(reason, Damage))
-            repaired = tuple(note for reason, note in notes.items() if isinstance(reason, Repair))
-            used = len(own) - sum(note.count for note in set_aside)
-            accounts.append(LogAccount(name, form, len(own), used, set_aside, repaired))
+        for (account, _), own in zip(self._files, by_file, strict=True):
+            # Neighbours with one verdict are one stretch, so that a million later lines cost nothing.
+            edges = np.flatnonzero(np.diff(own, prepend=np.uint8(0), append=np.uint8(0)))
+            stretches = defaultdict(list)
+            for first, stop in pairwise(edges.tolist()):
+                stretches[own[first]].append(range(first + 1, stop + 1))
+            noted = [(reasons[code - 1], tuple(stretches[code])) for code in sorted(stretches) if code]
+            set_aside = tuple(_problem(*each) for each in noted if isinstance(each[0], Damage))
+            repaired = tuple(_problem(*each) for each in noted if isinstance(each[0], Repair))
+            used = len(own) - sum(problem.count for problem in set_aside)
+            accounts.append(replace(account, lines_used=used, set_aside=set_aside, repaired=repaired))
         return tuple(accounts)
+
+
+def _problem(reason: Damage | Repair, stretches: tuple[range, ...]) -> LineProblem:
+    first = tuple(islice(chain(*stretches), LINES_LISTED))
+    return LineProblem(reason.value, sum(map(len, stretches)), first, reason != Damage.LATER, stretches)

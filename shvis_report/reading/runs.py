@@ -7,59 +7,60 @@ from numpy.typing import NDArray
 from shvis_report.model.recording import State
 from shvis_report.reading.events import Events
 from shvis_report.reading.intervals import spans
-from shvis_report.reading.meanings import Meanings
-from shvis_report.reading.rows import NONE
-from shvis_report.reading.times import HOUR, MINUTE
+from shvis_report.reading.catalogue import Catalogue
+from shvis_report.reading.layout import NONE
+from shvis_report.reading.times import minutes
+from shvis_report.model.time import HOUR, MINUTE
 
 # A sound sleeper can go eight hours without an event. A longer silence ends any activity.
-OUTAGE = 12 * HOUR
+OUTAGE = minutes(12 * HOUR)
 # So many events in the middle of an activity are strays, such as the late OFF of another room's sensor.
 MOST_STRAYS = 3
-BRIEF = MINUTE
+BRIEF = minutes(MINUTE)
 
 
-def join_runs(events: Events, meanings: Meanings, marked: pd.DataFrame) -> pd.DataFrame:
+def join_runs(events: Events, catalogue: Catalogue, marked: pd.DataFrame) -> pd.DataFrame:
     """Occurrences of the labels that are not marks, except those that belong to a `marked` interval."""
-    bare = (meanings.doing != NONE) & ~meanings.begins & ~meanings.ends
-    if not bare[events.kind].any():
+    bare = (catalogue.activity != NONE) & ~catalogue.begins & ~catalogue.ends
+    if not bare[events.entry].any():
         return marked[:0]
     # Readings come whatever the resident does, so unlabelled ones interrupt nothing.
-    unlabelled = (meanings.doing == NONE) & (meanings.sensors.state <= State.OFF)
+    unlabelled = (catalogue.activity == NONE) & (catalogue.sensors.state <= State.OFF)
     # One person's events do not interrupt another's activity either.
-    own_kinds = (bare & (meanings.owner[meanings.doing] == owner) for owner in np.unique(meanings.owner))
-    found = pd.concat([_occurrences(events, own | unlabelled, meanings) for own in own_kinds if own.any()])
+    owners = (bare & (catalogue.owner[catalogue.activity] == owner) for owner in np.unique(catalogue.owner))
+    found = pd.concat([_occurrences(events, own | unlabelled, catalogue) for own in owners if own.any()])
     return found if marked.empty else _outside(found, marked)
 
 
-def _occurrences(events: Events, kinds: NDArray[np.bool_], meanings: Meanings) -> pd.DataFrame:
-    own = kinds[events.kind]
-    time, line, doing = events.time[own], events.line[own], meanings.doing[events.kind[own]]
+def _occurrences(events: Events, entries: NDArray[np.bool_], catalogue: Catalogue) -> pd.DataFrame:
+    own = entries[events.entry]
+    time, line, activity = events.time[own], events.line[own], catalogue.activity[events.entry[own]]
     if not len(time):
-        return spans([], [], [], [], [])
+        return spans([], [], [])
     silence = np.diff(time, prepend=time[0])
-    first = np.flatnonzero((np.diff(doing, prepend=NONE - 1) != 0) | (silence > OUTAGE))
+    first = np.flatnonzero((np.diff(activity, prepend=NONE - 1) != 0) | (silence > OUTAGE))
     last = np.append(first[1:], len(time)) - 1
-    silence[first] = 0
-    runs = spans(time[first], time[last], doing[first], line[first], line[last])
+    silence[first] = minutes(0)
+    runs = spans(time[first], time[last], activity[first], line[first], line[last])
     runs["silence"] = np.maximum.reduceat(silence, first)
-    runs["labelled"] = np.cumsum(np.where(doing[first] != NONE, last - first + 1, 0))
+    runs["labelled"] = np.cumsum(np.where(activity[first] != NONE, last - first + 1, 0))
     runs["size"] = last - first + 1
     runs["ongoing"] = (runs["end"] == time[-1]) & (events.time[-1] - time[-1] <= BRIEF)
-    runs = runs[runs["doing"] != NONE].sort_values(["doing", "start", "end"])
+    runs = runs[runs["activity"] != NONE].sort_values(["activity", "start", "end"])
 
-    before = runs[["end", "doing", "labelled"]].shift(fill_value=NONE)
+    before = runs[["end", "activity", "labelled"]].shift()
     gap = runs["start"] - before["end"]
     strays = np.searchsorted(time, runs["start"]) - np.searchsorted(time, before["end"], side="right")
     other_labels = runs["labelled"] - runs["size"] - before["labelled"]
     # Two or three events under another label are a short activity of their own, unless they are brief.
-    longest_silence = runs.groupby("doing")["silence"].transform("max")
+    longest_silence = runs.groupby("activity")["silence"].transform("max")
     bridged = (gap <= BRIEF) | ((gap <= longest_silence) & (other_labels <= 1))
-    continues = (runs["doing"] == before["doing"]) & (strays <= MOST_STRAYS) & bridged
+    continues = (runs["activity"] == before["activity"]) & (strays <= MOST_STRAYS) & bridged
     return runs.groupby((~continues).cumsum().to_numpy()).agg(
         {
             "start": "first",
             "end": "last",
-            "doing": "first",
+            "activity": "first",
             "line": "first",
             "end_line": "last",
             "ongoing": "last",
@@ -72,9 +73,9 @@ def _outside(found: pd.DataFrame, marked: pd.DataFrame) -> pd.DataFrame:
     reach = marked.assign(since=marked["start"] - BRIEF, until=marked[["start", "end"]].max(axis=1) + BRIEF)
     nearest = pd.merge_asof(
         found.sort_values("end"),
-        reach[["doing", "since", "until"]].sort_values("since"),
+        reach[["activity", "since", "until"]].sort_values("since"),
         left_on="end",
         right_on="since",
-        by="doing",
+        by="activity",
     )
     return nearest.loc[~(nearest["start"] <= nearest["until"]), found.columns]

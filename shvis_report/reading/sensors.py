@@ -1,41 +1,77 @@
-"""Which sensor each kind of line is from, what it reported, and which room it is in."""
+"""Which sensor each entry is from, what it reported, and what the log says of that sensor."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from shvis_report.model.recording import State
 from shvis_report.reading import limits
-from shvis_report.reading.columns import state_of
 from shvis_report.reading.labels import is_garbled, totals, usual_spellings
-from shvis_report.reading.rows import ANY_READING, NONE, Kind
+from shvis_report.reading.layout import ANY_READING, NONE, Entry
 
 # What is seen no more often than this may be damage, if the log is long enough to tell.
 RARE, ENOUGH_EVENTS = 2, 200
+CODED = re.compile(r"[A-Za-z]{1,4}\d{2,}")  # as CASAS names its sensors
+NUMBER = r"\+?(?P<number>-?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?) ?(?:%|° ?[cf]|[cfwv]|kwh?|lu?x)?"
+
+_WHAT = r"(motion|movement|presence|occupancy|door|contact)"
+_STATES = {
+    State.ON: rf"({_WHAT} )?(on|open(ed)?|true|yes|active|detected|occupied|present|triggered|pressed)"
+    r"|motion|movement|presence|in (bed|use)",
+    State.OFF: rf"({_WHAT} )?(off|closed?|shut|false|no|inactive|clear(ed)?|vacant|unoccupied|absent|stopped"
+    rf"|ended|idle)|(no|not) ({_WHAT}|{_WHAT} detected|detected|occupied|present)|empty|out of bed",
+    State.READING: NUMBER,
+    State.UNAVAILABLE: "unavailable|unknown|null|none|nan|n/a|offline|disconnected",
+}
+# A CASAS item sensor reads ABSENT while the item is in use.
+_ITEM_STATES = {"absent": State.ON, "present": State.OFF}
 
 Counts = NDArray[np.int64]
+
+
+@lru_cache(maxsize=4096)
+def state_of(value: str) -> State:
+    plain = value.lower().replace("_", " ")
+    return next((state for state, words in _STATES.items() if re.fullmatch(words, plain)), State.HEARD)
 
 
 @dataclass(frozen=True)
 class Sensors:
     names: list[str]  # sorted
-    rooms: dict[str, str]
-    classes: dict[str, str]
-    number: NDArray[np.int16]  # by kind, an index into `names`; NONE if the sensor or its value is garbage
-    state: NDArray[np.uint8]  # by kind
+    number: NDArray[np.int16]  # by entry, an index into `names`; NONE if the sensor or its value is garbage
+    state: NDArray[np.int8]  # by entry
+    rooms: list[str]  # by entry
+    classes: list[str]  # by entry
+
+    def stated(self, counts: Counts) -> pd.DataFrame:
+        """What the log most often says of each sensor that has any of these counts of entries."""
+        rooms, classes = Counter[tuple[int, str]](), Counter[tuple[int, str]]()
+        seen = np.flatnonzero((counts > 0) & (self.number != NONE))
+        for entry in seen:
+            rooms[self.number[entry], self.rooms[entry]] += counts[entry]
+            classes[self.number[entry], self.classes[entry]] += counts[entry]
+        room, device_class = (
+            dict(sorted(votes, key=lambda vote: (bool(vote[1]), votes[vote], vote))) for votes in (rooms, classes)
+        )
+        rows = [(self.names[n], room[n], "", device_class[n], "log" if room[n] else "") for n in sorted(room)]
+        frame = pd.DataFrame(rows, columns=["name", "room", "kind", "device_class", "basis"], dtype="str")
+        return frame.set_axis(pd.Index(frame["name"], name="sensor"))
 
 
-def find_sensors(kinds: Sequence[Kind], counts: Counts) -> Sensors:
-    """`counts` are the events of each kind."""
-    written = usual_spellings([kind.sensor for kind in kinds], counts)
-    values = np.array([kind.value for kind in kinds], object)
+def find_sensors(entries: Sequence[Entry], counts: Counts) -> Sensors:
+    """`counts` are the events of each entry."""
+    # CASAS logs write "Ignore" for a sensor that is in no room.
+    rooms = usual_spellings(["" if entry.room == "Ignore" else entry.room for entry in entries], counts)
+    written = _told_apart(entries, usual_spellings([entry.sensor for entry in entries], counts), rooms, counts)
+    values = np.array([entry.value for entry in entries], object)
     state = _states(written, values, counts)
-    seen = totals(written, counts)
-    understood = totals(written, counts * (state <= State.READING))
+    seen, understood = totals(written, counts), totals(written, counts * (state <= State.READING))
     real = _real_names(seen)
     # An unknown word is garbage from a switch or a meter, but may be all that another device says.
     others = {name for name in real if seen[name] > RARE and not understood[name]}
@@ -48,39 +84,39 @@ def find_sensors(kinds: Sequence[Kind], counts: Counts) -> Sensors:
     numbers = {name: number for number, name in enumerate(names)}
     number = np.array([numbers.get(name, NONE) for name in readable], np.int16)
     state[number == NONE] = State.HEARD
-    return Sensors(
-        names,
-        _rooms(kinds, readable, counts),
-        {name: kind.device_class for name, kind in zip(readable, kinds, strict=True) if kind.device_class},
-        number,
-        state,
-    )
+    return Sensors(names, number, state, rooms, [entry.device_class for entry in entries])
 
 
-def _states(sensors: list[str], values: NDArray[np.object_], counts: Counts) -> NDArray[np.uint8]:
-    state = np.array([state_of(value) for value in values], np.uint8)
-    if not counts[state <= State.OFF].any():
-        # Where nothing is ever ON, the sensors that only ever read 1 or 0 are the switches.
-        meters = totals(sensors, counts * (values == ANY_READING))
-        is_switch = np.array([sensor not in meters for sensor in sensors])
-        state[is_switch & (values == "1")] = State.ON
-        state[is_switch & (values == "0")] = State.OFF
+def _told_apart(entries: Sequence[Entry], names: list[str], rooms: list[str], counts: Counts) -> list[str]:
+    """A "Door" in the kitchen is not the "Door" in the bedroom. A numbered sensor is one, wherever it is."""
+    places = defaultdict(set)
+    for entry, name, room, count in zip(entries, names, rooms, counts, strict=True):
+        if room and count and not re.search(r"\d", name):
+            places[entry.person, name].add(room)
+    return [
+        f"{room} {name}".strip() if name and len(places[entry.person, name]) > 1 else name
+        for entry, name, room in zip(entries, names, rooms, strict=True)
+    ]
+
+
+def _states(sensors: list[str], values: NDArray[np.object_], counts: Counts) -> NDArray[np.int8]:
+    state = np.array(list(map(state_of, values)), np.int8)
+    is_coded = np.array([bool(CODED.fullmatch(sensor)) for sensor in sensors], bool)
+    for entry in np.flatnonzero(is_coded):
+        state[entry] = _ITEM_STATES.get(values[entry].lower(), state[entry])
+    # A sensor that only ever reads 1 or 0 is a switch, unless CASAS's own say ON and it is a dim light.
+    meters = totals(sensors, counts * (values == ANY_READING))
+    is_switch = np.array([sensor not in meters for sensor in sensors], bool)
+    if counts[is_coded & (state <= State.OFF)].any():
+        is_switch &= ~is_coded
+    state[is_switch & (values == "1")] = State.ON
+    state[is_switch & (values == "0")] = State.OFF
     return state
 
 
 def _real_names(seen: Counter[str]) -> set[str]:
-    """A rare name is damage if it is unlike the others, as "c" is unlike "M001"."""
+    """Among numbered sensors, a rare name is damage if it is unlike the others, as "c" is unlike "M001"."""
     shapes = {name: re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", name)) for name in seen}
     usual = {shapes[name] for name in seen if seen[name] > RARE or seen.total() < ENOUGH_EVENTS}
-    return {name for name in seen if shapes[name] in usual and not is_garbled(name)}
-
-
-def _rooms(kinds: Sequence[Kind], sensors: list[str], counts: Counts) -> dict[str, str]:
-    """The room that the log most often gives for each sensor."""
-    votes: Counter[tuple[str, str]] = Counter()
-    rooms = usual_spellings([kind.room for kind in kinds], counts)
-    for sensor, room, count in zip(sensors, rooms, counts.tolist(), strict=True):
-        # CASAS logs write "Ignore" for a sensor that is in no room.
-        if sensor and room and room != "Ignore":
-            votes[sensor, room] += count
-    return dict(sorted(votes, key=lambda pair: (votes[pair], pair)))
+    any_name = usual != {"a0"}
+    return {name for name in seen if (any_name or shapes[name] in usual) and not is_garbled(name)}

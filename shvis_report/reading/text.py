@@ -2,6 +2,9 @@
 
 import codecs
 import io
+import re
+from collections import Counter
+from dataclasses import dataclass
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,25 +19,55 @@ from shvis_report.reading.workbook import sheet_text
 BLOCK_BYTES = 4 * limits.MEGABYTE
 # A small file may shrink any amount, as one row repeated does, without doing harm.
 HARMLESS_BYTES = 32 * limits.MEGABYTE
-GZIP_MAGIC, ZIP_MAGIC = b"\x1f\x8b", b"PK\x03\x04"
-EXCEL_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]
+GZIP_MAGIC, ZIP_MAGIC, OLD_EXCEL_MAGIC = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# What Excel and Notepad save as, around the world.
+ENCODINGS = [
+    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
+    "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "gb18030",
+]  # fmt: skip
+_NOT_ASCII = re.compile(rb"[\x80-\xff]+")
 # A power cut leaves NULs, and files joined end to end hold a byte-order mark each.
 INVISIBLE = {"\0": "", "\ufeff": "", "\u200b": "", "\u00a0": " ", "\u202f": " "}
 
 
-def read_blocks(path: Path) -> Iterator[str]:
+@dataclass
+class Blocks:
     """Text with plain newlines. Each block ends in one, unless the file's last line does not."""
-    if not path.is_file():
-        raise LogError("This folder holds no logs." if path.is_dir() else "There is no such file.")
-    try:
-        with path.open("rb") as stream:
-            magic = stream.read(len(ZIP_MAGIC))
-        if magic == ZIP_MAGIC:
-            yield sheet_text(path)
-        else:
-            yield from _whole_lines(_decoded(_chunks(path, gzipped=magic.startswith(GZIP_MAGIC))))
-    except OSError as error:
-        raise LogError(f"It cannot be read: {error.strerror or error}.") from error
+
+    path: Path
+    stated: str | None = None  # the `encoding` setting
+    encoding: str = ""  # what it has been read as, so far; nothing for a workbook
+
+    def __iter__(self) -> Iterator[str]:
+        path = self.path
+        if not path.is_file():
+            raise LogError("This folder holds no logs." if path.is_dir() else "There is no such file.")
+        try:
+            with path.open("rb") as stream:
+                magic = stream.read(len(ZIP_MAGIC))
+            if magic == OLD_EXCEL_MAGIC:
+                raise LogError("It is an .xls or a password-protected workbook. Save it as .xlsx or CSV.")
+            if magic == ZIP_MAGIC:
+                yield sheet_text(path)
+            else:
+                yield from _whole_lines(self._decoded(_chunks(path, gzipped=magic.startswith(GZIP_MAGIC))))
+        except OSError as error:
+            raise LogError(f"It cannot be read: {error.strerror or error}.") from error
+        except (LookupError, UnicodeError) as error:
+            raise LogError(f"It cannot be read as {self.encoding}. Correct `encoding` in shvis.toml.") from error
+
+    def _decoded(self, chunks: Iterator[bytes]) -> Iterator[str]:
+        decoder, self.encoding = None, "UTF-8"
+        for chunk in chunks:
+            # The first accent may come long after the first block.
+            if decoder is None and (self.stated or not chunk.isascii() or b"\0" in chunk[:2]):
+                self.encoding = self.stated or _encoding_of(chunk)
+                decoder = codecs.getincrementaldecoder(self.encoding)(errors="replace")
+            yield decoder.decode(chunk) if decoder else chunk.decode()
+
+
+def read_blocks(path: Path, encoding: str | None = None) -> Iterator[str]:
+    return iter(Blocks(path, encoding))
 
 
 def split_lines(block: str) -> pa.Array:
@@ -55,14 +88,12 @@ def _chunks(path: Path, gzipped: bool) -> Iterator[bytes]:
             yield chunk
 
 
-def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
-    decoder = None
-    for chunk in chunks:
-        # The first accent may come long after the first block.
-        if decoder is None and not chunk.isascii():
-            found = chardet.detect(chunk, include_encodings=EXCEL_ENCODINGS, max_bytes=len(chunk))
-            decoder = codecs.getincrementaldecoder(found["encoding"] or "utf-8")(errors="replace")
-        yield decoder.decode(chunk) if decoder else chunk.decode()
+def _encoding_of(chunk: bytes) -> str:
+    # A log's words recur and its damage does not, so accents that occur once have no say if others do.
+    accents = Counter(_NOT_ASCII.findall(chunk))
+    if max(accents.values(), default=0) > 1:
+        chunk = _NOT_ASCII.sub(lambda run: run[0] if accents[run[0]] > 1 else b"?" * len(run[0]), chunk)
+    return chardet.detect(chunk, include_encodings=ENCODINGS, max_bytes=len(chunk))["encoding"] or "UTF-8"
 
 
 def _whole_lines(texts: Iterator[str]) -> Iterator[str]:

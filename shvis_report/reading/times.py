@@ -1,8 +1,8 @@
-"""Dates, times and durations as people write them, to microseconds on the home's wall clock."""
+"""Dates and times as people write them, to the home's wall clock. NaT stands for one that cannot be read."""
 
 import re
 from collections import Counter
-from datetime import date
+from datetime import datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -13,36 +13,38 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from shvis_report.errors import LogError
+from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.wording import MONTHS
 
-Times = NDArray[np.int64]
+Times = NDArray[np.datetime64]
 DateOrder = Literal["dmy", "mdy"]
 
-SECOND = 1_000_000
-MINUTE = 60 * SECOND
-HOUR = 60 * MINUTE
-DAY = 24 * HOUR
-# Both lie before every real time, so `times > OPEN` picks the real ones.
-MISSING = np.iinfo(np.int64).min
-OPEN = MISSING + 1  # an end that was left empty
+MOMENT = np.dtype("datetime64[us]")
+NO_TIME = np.datetime64("NaT", "us")
+EARLIEST, LATEST = np.datetime64("1700", "us"), np.datetime64("2260", "us")
 
-EARLIEST, LATEST = (int(np.datetime64(year, "us").astype(np.int64)) for year in ("1700", "2260"))
-EPOCH = date(1970, 1, 1)
+# Hours ahead of UTC. Where a name has two meanings, the home's own zone settles it.
+_ZONE_NAMES = {
+    "z": 0, "utc": 0, "gmt": 0, "wet": 0, "bst": 1, "west": 1, "cet": 1, "mez": 1, "cest": 2, "mesz": 2,
+    "eet": 2, "eest": 3, "ist": 5.5, "awst": 8, "jst": 9, "acst": 9.5, "aest": 10, "acdt": 10.5, "aedt": 11,
+    "nzst": 12, "nzdt": 13, "adt": -3, "ast": -4, "edt": -4, "est": -5, "cdt": -5, "cst": -6, "mdt": -6,
+    "mst": -7, "pdt": -7, "pst": -8, "akdt": -8, "akst": -9, "hst": -10,
+}  # fmt: skip
 
 # These patterns are run by both Python and Arrow (RE2), so they keep to what the two share.
-_MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTHS, 1)}
-_MONTH = rf"(?:{'|'.join(_MONTH_NUMBERS)})[a-z]{{0,6}}\.?"
+_MONTH_NAMES = "|".join(name[:3].lower() for name in MONTHS)
+MONTH = rf"(?:{_MONTH_NAMES})[a-z]{{0,6}}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 DATE = (
     r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6}[.,]? )?"
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{4}|\d\d?[/.]\d\d?[/.]\d\d"
-    rf"|{_DAY}[-/ ]{_MONTH},?[-/ ](?:\d{{4}}|\d\d)"
-    rf"|{_MONTH}[- ]{_DAY},?[- ]\d{{4}}|\d{{4}}[- ]{_MONTH}[- ]\d\d?)"
+    rf"|{_DAY}[-/ ]{MONTH},?[-/ ](?:\d{{4}}|\d\d)"
+    rf"|{MONTH}[- ]{_DAY},?[- ]\d{{4}}|\d{{4}}[- ]{MONTH}[- ]\d\d?)"
 )
 CLOCK = (
     r"(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:[.,]\d*)?))?"
     r"(?:\s*(?P<half>[ap])(?:\. ?)?m\.?)?|\s*(?P<half_alone>[ap])(?:\. ?)?m\.?)"
-    r"(?:\s*(?P<zone>z|utc|gmt|[ecmp][sd]t|[ce]es?t|bst))?"
+    rf"(?:\s*(?P<zone>{'|'.join(_ZONE_NAMES)}))?"
     r"(?:\s*(?P<sign>[+-])(?P<hours>[01]?\d):?(?P<minutes>[034][05])?)?"
 )
 STAMP = rf"(?P<date>{DATE})(?:t|_|,?\s+(?:at )?){CLOCK}"
@@ -53,16 +55,25 @@ _PLAIN_ISO = (
 )
 _SHORTEST_ISO = len("2000-01-01 00:00")
 _ANY_TIME = re.compile(r"\d:\d\d|\d{4} \d\d?\.\d\d|\b\d\d? ?[apAP]\.?[mM]\b")
-# Fewer times in UTC than this share are taken for damage.
+_PLAIN_DATES = ("%Y %m %d", "%d %b %Y", "%d %b %y", "%b %d %Y", "%Y %b %d")
+_YEAR_LAST: dict[DateOrder, tuple[str, ...]] = {
+    "dmy": ("%d %m %Y", "%d %m %y"),
+    "mdy": ("%m %d %Y", "%m %d %y"),
+}
+# Fewer times in one zone than this share are taken for damage.
 _STRAY_SHARE = 0.01
+
+
+def minutes(count: int) -> np.timedelta64:
+    return np.timedelta64(count, "m")
+
+
+def midnight_of(times: Times) -> Times:
+    return times.astype("datetime64[D]").astype(MOMENT)
 
 
 def has_time(text: str) -> bool:
     return _ANY_TIME.search(text) is not None
-
-
-def as_datetimes(times: "Times | pd.Series[int]") -> NDArray[np.datetime64]:
-    return np.asarray(times, np.int64).view("datetime64[us]")
 
 
 class TimeParser:
@@ -71,13 +82,13 @@ class TimeParser:
     def __init__(self, zone: ZoneInfo | None, order: DateOrder) -> None:
         self.zone = zone
         self.order = order
-        self._year_last: set[str] = set()  # dates such as 01/02/2012
-        self._counts: Counter[str] = Counter()
+        self._year_last: set[str] = set()  # dates such as 01 02 2012
+        self._count = self._in_utc = 0
+        self._offsets: Counter[float] = Counter()  # in minutes
         self._all_iso = True
 
     def parse(self, texts: pa.Array) -> Times:
-        """MISSING where a text is not a date and time."""
-        self._counts["times"] += len(texts)
+        self._count += len(texts)
         plain = pc.greater_equal(pc.binary_length(texts), _SHORTEST_ISO)
         if self._all_iso:
             try:
@@ -88,112 +99,102 @@ class TimeParser:
 
     def _parse(self, texts: pa.Array, plain: pa.Array) -> Times:
         is_plain = plain.to_numpy(zero_copy_only=False)
-        times = np.empty(len(texts), np.int64)
-        times[is_plain] = texts.filter(plain).cast(pa.timestamp("us")).cast(pa.int64()).to_numpy()
+        times = np.empty(len(texts), MOMENT)
+        times[is_plain] = texts.filter(plain).cast(pa.timestamp("us")).to_numpy()
         if not is_plain.all():
             times[~is_plain] = self._parse_any_form(texts.filter(pc.invert(plain)))
-        times[(times < EARLIEST) | (times > LATEST)] = MISSING
+        times[(times < EARLIEST) | (times > LATEST)] = NO_TIME
         return times
 
     def _parse_any_form(self, texts: pa.Array) -> Times:
         found = pc.extract_regex(pc.ascii_lower(texts), rf"^\s*{STAMP}\s*$")
-        part = {
-            field.name: column.fill_null("")
-            for field, column in zip(found.type, found.flatten(), strict=True)
-        }
-        dates = part["date"].dictionary_encode()
-        days = np.array([self._day(text) for text in dates.dictionary.to_pylist()], float)
-        day, clock = days[dates.indices.to_numpy()], _clock(part)
-        readable = ~np.isnan(day + clock) & (day * DAY > EARLIEST) & (day * DAY < LATEST)
-        times = np.full(len(texts), MISSING)
-        times[readable] = day[readable].astype(np.int64) * DAY + clock[readable].astype(np.int64)
-        return self._to_wall_clock(times, part)
+        columns = zip(found.type, found.flatten(), strict=True)
+        part = {field.name: column.fill_null("") for field, column in columns}
+        written = part["date"].dictionary_encode()
+        dates = [" ".join(re.findall(rf"\d+|{_MONTH_NAMES}", text)) for text in written.dictionary.to_pylist()]
+        self._year_last.update(text for text in dates if re.fullmatch(r"\d\d? \d+ \d+", text))
+        times = _dates(dates, self.order)[written.indices.to_numpy()] + _clocks(part)
+        return self._on_wall_clock(times, part)
 
-    def _day(self, text: str) -> float:
-        day = _date(text, self.order)
-        if re.fullmatch(r"([a-z]+\W+)?\d\d?\W+\d\d?\W+\d+", text):
-            self._year_last.add(text)
-        return (day - EPOCH).days if day else np.nan
-
-    def _to_wall_clock(self, times: Times, part: dict[str, pa.Array]) -> Times:
-        offset = (_numbers(part["hours"]) * HOUR + _numbers(part["minutes"]) * MINUTE).astype(np.int64)
-        offset[_among(part["sign"], "-")] *= -1
-        in_utc = _among(part["zone"], "z", "utc", "gmt") & (offset == 0)
-        zoned = (in_utc | _among(part["sign"], "+", "-")) & (times > OPEN)
+    def _on_wall_clock(self, times: Times, part: dict[str, pa.Array]) -> Times:
+        names = part["zone"].dictionary_encode()
+        named = np.array([self._ahead(name) for name in names.dictionary.to_pylist()])[names.indices]
+        signed = (_numbers(part["hours"]) * HOUR + _numbers(part["minutes"])) * np.where(
+            _among(part["sign"], "-"), -1, 1
+        )
+        offset = np.where(_among(part["sign"], "+", "-"), signed, named)
+        zoned = ~np.isnan(offset) & ~np.isnat(times)
         if self.zone:
-            instants = pd.DatetimeIndex(as_datetimes((times - offset)[zoned]), tz="UTC")
-            times[zoned] = instants.tz_convert(self.zone).tz_localize(None).to_numpy().view(np.int64)
+            instants = pd.DatetimeIndex(times[zoned] - offset[zoned].astype("timedelta64[m]"), tz="UTC")
+            times[zoned] = instants.tz_convert(self.zone).tz_localize(None).to_numpy()
         else:
             # An offset says that the time as written is local. UTC does not, so it cannot be used.
-            self._counts.update(
-                utc=int((zoned & in_utc).sum()),
-                zero_offset=int((zoned & (offset == 0)).sum()),
-                other_offset=int((zoned & (offset != 0)).sum()),
-            )
-            times[in_utc] = MISSING
+            in_utc = zoned & _among(part["zone"], "z", "utc") & (offset == 0)
+            self._in_utc += int(in_utc.sum())
+            self._offsets.update(dict(zip(*np.unique(offset[zoned], return_counts=True), strict=True)))
+            times[in_utc] = NO_TIME
         return times
 
+    def _ahead(self, name: str) -> float:
+        """A named zone's minutes ahead of UTC. NaN for the home's own, as people write EST all year."""
+        own = {str(datetime(2020, month, 1, tzinfo=self.zone).tzname()).lower() for month in (1, 7)}
+        return np.nan if not name or (name in own and _ZONE_NAMES[name]) else _ZONE_NAMES[name] * HOUR
+
     def check_zone(self) -> None:
-        """Refuse times in UTC that could not be converted. +00:00 beside +01:00 is a British winter."""
-        often = {key for key, count in self._counts.items() if count > _STRAY_SHARE * self._counts["times"]}
-        if "utc" in often or ("zero_offset" in often and "other_offset" not in often):
-            raise LogError(
-                'Its times are in UTC. Give the home’s zone in shvis.toml, as in timezone = "Europe/London".'
-            )
+        """Refuse times that cannot be the home's clock. +00:00 beside +01:00 is a British winter."""
+        offsets = [offset for offset, count in self._offsets.items() if count > _STRAY_SHARE * self._count]
+        if self._in_utc > _STRAY_SHARE * self._count or offsets == [0]:
+            cause = "in UTC"
+        elif offsets and max(offsets) - min(offsets) > HOUR:
+            cause = "in several time zones"
+        else:
+            return
+        raise LogError(
+            f'Its times are {cause}. Give the home’s zone in shvis.toml, as in timezone = "Europe/London".'
+        )
 
     def settled_order(self, configured: DateOrder | None) -> DateOrder:
         """Whether the day or the month comes first, going by every date seen."""
         texts = sorted(self._year_last)
-        orders: tuple[DateOrder, DateOrder] = ("dmy", "mdy")
-        dates = {order: [_date(text, order) for text in texts] for order in orders}
-        if dates["dmy"] == dates["mdy"]:
+        dates = {order: _dates(texts, order) for order in _YEAR_LAST}
+        if np.array_equal(dates["dmy"], dates["mdy"], equal_nan=True):
             return self.order
-        valid = {order: sum(day is not None for day in dates[order]) for order in orders}
-        better, worse = sorted(orders, key=valid.__getitem__, reverse=True)
-        pairs = list(zip(texts, dates[better], dates[worse], strict=True))
-        against = [text for text, ours, theirs in pairs if theirs and not ours]
-        lead = valid[better] - valid[worse]
+        valid = {order: ~np.isnat(each) for order, each in dates.items()}
+        better, worse = sorted(valid, key=lambda order: -valid[order].sum())
+        lead, against = valid[better].sum() - valid[worse].sum(), (valid[worse] & ~valid[better]).sum()
         # One mistyped date must not decide, so the winner has also to keep consecutive days together.
-        if lead > 4 * len(against) and _consecutive(dates[better]) >= _consecutive(dates[worse]):
+        if lead > 4 * against and _consecutive(dates[better]) >= _consecutive(dates[worse]):
             return better
         if configured:
             return configured
-        example = next(text for text, ours, theirs in pairs if ours != theirs)
+        example = texts[np.argmax((valid[better] | valid[worse]) & (dates[better] != dates[worse]))]
         raise LogError(
-            f"The day and the month cannot be told apart in dates such as {example}. In shvis.toml, set "
-            'date_order = "dmy" if the day comes first, or "mdy" if the month does.'
+            f"The day and the month cannot be told apart in dates such as {example.replace(' ', '/')}. In "
+            'shvis.toml, set date_order = "dmy" if the day comes first, or "mdy" if the month does.'
         )
 
 
-def _consecutive(days: list[date | None]) -> int:
-    numbers = {day.toordinal() for day in days if day}
-    return sum(number + 1 in numbers for number in numbers)
+def _consecutive(dates: Times) -> int:
+    return int((np.diff(np.unique(dates)) == minutes(DAY)).sum())
 
 
-def _date(text: str, order: DateOrder) -> date | None:
-    numbers = re.findall(r"\d+", text)
-    named = [_MONTH_NUMBERS[word[:3]] for word in re.findall("[a-z]+", text) if word[:3] in _MONTH_NUMBERS]
-    if not numbers:
-        return None
-    year_first = len(numbers[0]) == 4
-    year = numbers.pop(0 if year_first else -1)
-    month, day = *named, *map(int, numbers)
-    if order == "dmy" and not named and not year_first:
-        month, day = day, month
-    try:
-        return date(int(year) if len(year) == 4 else 1969 + (int(year) - 69) % 100, month, day)
-    except ValueError:
-        return None
+def _dates(texts: list[str], order: DateOrder) -> Times:
+    """Each text is three numbers, or two and a month's first letters, with spaces between."""
+    dates = np.full(len(texts), NO_TIME)
+    for form in (*_PLAIN_DATES, *_YEAR_LAST[order]) if any(texts) else ():
+        parsed = pd.to_datetime(np.array(texts, object), format=form, errors="coerce").to_numpy(MOMENT)
+        dates = np.where(np.isnat(dates), parsed, dates)
+    return dates
 
 
-def _clock(part: dict[str, pa.Array]) -> NDArray[np.float64]:
-    """Microseconds after midnight, or NaN for a time such as 25:61."""
+def _clocks(part: dict[str, pa.Array]) -> NDArray[np.timedelta64]:
+    """The time since midnight, or NaT for one such as 25:61."""
     hour, minute = _numbers(part["hour"]), _numbers(part["minute"])
     second = _numbers(pc.replace_substring(part["second"], ",", "."))
     half = pc.binary_join_element_wise(part["half"], part["half_alone"], "")
     hour = np.where(_among(half, "a", "p") & (hour <= 12), hour % 12 + 12 * _among(half, "p"), hour)
-    clock = hour * HOUR + minute * MINUTE + np.round(second * SECOND)
-    return np.where((minute < 60) & (second < 61) & (clock <= DAY), clock, np.nan)
+    clock = (hour * HOUR + minute).astype("timedelta64[m]") + np.round(second * 1e6).astype("timedelta64[us]")
+    return np.where((minute < 60) & (second < 61) & (clock <= minutes(DAY)), clock, np.timedelta64("NaT"))
 
 
 def _numbers(texts: pa.Array) -> NDArray[np.float64]:

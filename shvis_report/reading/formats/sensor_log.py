@@ -1,0 +1,143 @@
+"""A table that names sensors or places, with a row for each event or for each time that one was on.
+
+patient_id,location_name,date                time,sensor,room,value,activity
+c55f8,Front Door,2019-04-01 00:13:21         2012-07-20 11:09:18,M001,Hall,ON,Toilet begin
+"""
+
+import re
+from collections import Counter
+from functools import partial
+
+from shvis_report.model.recording import State
+from shvis_report.model.vocabulary.activities import meaning_of
+from shvis_report.model.vocabulary.rooms import room_in
+from shvis_report.reading.cells import SPACES
+from shvis_report.reading.columns import names_an_outcome
+from shvis_report.reading.layout import ANY_READING, Entry, Layout, Row
+from shvis_report.reading.sample import Sample
+from shvis_report.reading.sensors import CODED, state_of
+
+Roles = dict[str, int]  # the column of each of Entry's fields that has one
+
+_SENSOR_TYPE = re.compile(
+    r"\b(pir|motion|movement|presence|occupancy|magnetic|contact|door|opening|pressure|flush|electric|plug"
+    r"|power|temperature|humidity|light|battery|fridge|kettle|sensor)\b",
+    re.I,
+)
+_CASAS_TYPE = "control4-"  # opens the type of sensor, which unlabelled logs have where a label would be
+
+
+def layout_of(sample: Sample) -> Layout | None:
+    roles = _roles(sample)
+    if "sensor" not in roles:
+        return None
+    is_named = bool(sample.named("sensor"))
+    has_length = sample.time_columns(unnamed_end="value" not in roles).has_length
+    # A table of activities may say where each happened, or on what device it was typed.
+    if has_length or "value" not in roles:
+        unexplained = [c for c in sample.others if c not in roles.values() and sample.is_worded(c)]
+        if "label" in roles or sample.named("medicine") or (has_length and unexplained and not is_named):
+            return None
+    return layout_with(sample, roles, "table of sensor intervals" if has_length else "table of sensor events")
+
+
+def layout_with(sample: Sample, roles: Roles, form: str) -> Layout:
+    spaced, has_header = sample.splitter.separator == SPACES, sample.header is not None
+    width = max(*roles.values(), *sample.headings, 0) + 1
+    used = {*roles.values()}
+    if "label" in roles:
+        used.update(range(roles["label"], width + 1) if spaced else [roles["label"] + 1])
+    if "value" in roles:
+        understood = sum(state_of(cell) != State.HEARD for cell in sample.cells(roles["value"]))
+    else:
+        understood = len(sample.cells(roles["sensor"])) if has_header else 0
+    place = sample.others.index(roles.get("value", roles["sensor"]))
+    return Layout(
+        form,
+        sample.splitter,
+        sample.header,
+        sample.time_columns(unnamed_end="value" not in roles),
+        frozenset(used),
+        partial(_entry, roles, width if spaced else None),
+        # CASAS logs mix tabs and spaces, so with no header both end a cell, unless that cuts a name in two.
+        fit=(understood, has_header, -place, spaced and not has_header),
+        of_sensors=True,
+        value=roles.get("value"),
+    )
+
+
+def value_column(sample: Sample, *taken: int) -> int | None:
+    """The column that is named for the sensors' states, or else that looks most like them."""
+    states = {c: Counter(map(state_of, sample.cells(c))) for c in sample.others if c not in taken}
+    switches = {column: count[State.ON] + count[State.OFF] for column, count in states.items()}
+    named = sample.named("value", *taken)
+    if not sample.named("sensor") and (sample.named("label") or sample.named("medicine")):
+        named = [column for column in named if switches[column]]  # or else it is a row's outcome
+    unnamed = [
+        column
+        for column in states
+        # The first cell after the time is the sensor, even where that is called "Motion" or 12.
+        if column != sample.others[0]
+        and not names_an_outcome(sample.heading(column))
+        and (switches[column] or (states[column][State.READING] and sample.header is None))
+    ]
+    return max(named + unnamed, key=lambda column: (switches[column], column in named), default=None)
+
+
+def _roles(sample: Sample) -> Roles:
+    roles: Roles = {}
+
+    def give(role: str, suited: list[int]) -> None:
+        if free := [column for column in suited if column not in roles.values()]:
+            roles.setdefault(role, free[0])
+
+    places, vague = sample.named("room"), sample.named("vague label")
+    give("label", sample.named("label"))
+    give("sensor", sample.named("sensor"))
+    if len(places) > 1:  # as "Location" and "Place", for an object and its room
+        give("sensor", sorted(places, key=lambda column: -len(set(sample.cells(column)))))
+    give("room", places)
+    classes = sample.named("device_class") if roles.keys() & {"sensor", "room"} else []
+    give("device_class", [c for c in classes if c not in vague or _names_sensors(sample, c)])
+    if not roles.keys() & {"label", "room"}:
+        lone = sample.others if len(sample.others) == 1 else vague
+        give("sensor", [column for column in lone if _names_sensors(sample, column)])
+    if (value := value_column(sample, *roles.values())) is not None:
+        roles["value"] = value
+    give("person", sample.named("person"))
+    if "sensor" not in roles and "room" in roles:
+        roles["sensor"] = roles["room"] if "device_class" in roles else roles.pop("room")
+    if "sensor" in roles:
+        give("label", [column for column in vague if _tells_activities(sample, column, roles["sensor"])])
+    return roles
+
+
+def _names_sensors(sample: Sample, column: int) -> bool:
+    cells = [cell.replace("_", " ") for cell in sample.cells(column)]
+    named = [cell for cell in cells if _SENSOR_TYPE.search(cell) or CODED.fullmatch(cell) or room_in(cell)]
+    return 3 * len(named) > 2 * len(cells) and not any(re.search("[,;|]", cell) for cell in cells)
+
+
+def _tells_activities(sample: Sample, column: int, sensor: int) -> bool:
+    """A column that only describes the sensor says the same of it every time."""
+    pairs = {(row[sensor], "".join(row[column : column + 1])) for row in sample.rows if sensor < len(row)}
+    cells = sample.cells(column)
+    return not _names_sensors(sample, column) and (
+        len(pairs) > len(dict(pairs)) or 2 * sum(bool(meaning_of(cell).family) for cell in cells) > len(cells)
+    )
+
+
+def _entry(roles: Roles, spaced_width: int | None, cells: Row) -> Entry:
+    said = {"value": "ON"} | {role: cells[column] for role, column in roles.items()}
+    if (label := roles.get("label")) is not None:
+        if spaced_width:  # the cells beyond those expected are more words of the label
+            said["label"] = " ".join(filter(None, cells[label : label + 1 + len(cells) - spaced_width]))
+        elif cells[label + 1].lower() in ("begin", "end"):
+            said["label"] += " " + cells[label + 1]
+        if said["label"].lower().startswith(_CASAS_TYPE):
+            said["device_class"] = said.pop("label")[len(_CASAS_TYPE) :]
+    if roles["sensor"] == roles.get("room"):  # a sensor known only by its room and its type
+        said["sensor"] = f"{said['room']} {said['device_class']}".strip()
+    if said["value"] not in ("0", "1") and state_of(said["value"]) == State.READING:
+        said["value"] = ANY_READING
+    return Entry()._replace(**said)  # type: ignore[arg-type]
