@@ -16,7 +16,15 @@ from shvis_report.model.settings import Resident
 from shvis_report.model.vocabulary.activities import Meaning, meaning_of, meanings_of
 from shvis_report.model.wording import label_key
 from shvis_report.reading import limits, outcomes
-from shvis_report.reading.labels import BEGIN, END, Label, display_name, likely_labels, parse_label, resident_in
+from shvis_report.reading.labels import (
+    BEGIN,
+    END,
+    Label,
+    display_name,
+    likely_labels,
+    parse_label,
+    resident_in,
+)
 from shvis_report.reading.layout import NONE, Entry
 from shvis_report.reading.lines import Lines, Mask
 from shvis_report.reading.outcomes import Verdict

@@ -34,7 +34,9 @@ _HEADINGS = {
 
 _SUFFIX = r"(date|time|stamp|at|utc)*"
 _SIDES: dict[Side, re.Pattern[str]] = {
-    "duration": any_of(r"dur|duration\w*|length|elapsed|dauer|duree|duracion|durata|mins?|minutes|seconds|hours"),
+    "duration": any_of(
+        r"dur|duration\w*|length|elapsed|dauer|duree|duracion|durata|mins?|minutes|seconds|hours"
+    ),
     "end": any_of(rf"(end|ende|stop|stopp|finish)(s|ed)?{_SUFFIX}|to|until|till|bis|fin|fine|fim|eind|einde"),
     "start": any_of(rf"(start|begin|beginn)(s|ed)?{_SUFFIX}|from|von|debut|inicio|inizio"),
 }

@@ -78,7 +78,14 @@ def _settle_ties(events: Events, catalogue: Catalogue, ledger: Ledger) -> None:
     """Order the events of one instant by what they say, which also brings repeats together."""
     same = np.concatenate([[False], events.time[1:] == events.time[:-1], [False]])
     tied, sensors = np.flatnonzero(same[1:] | same[:-1]), catalogue.sensors
-    facts = [catalogue.activity, catalogue.begins, catalogue.ends, sensors.state, sensors.number, catalogue.person]
+    facts = [
+        catalogue.activity,
+        catalogue.begins,
+        catalogue.ends,
+        sensors.state,
+        sensors.number,
+        catalogue.person,
+    ]
     rank = np.unique(np.array(facts), axis=1, return_inverse=True)[1].astype(np.uint16)
     events.move(tied, tied[np.lexsort((events.reading[tied], rank[events.entry[tied]], events.time[tied]))])
     later = tied[same[tied]]
@@ -100,7 +107,7 @@ def _in_one_place(events: Events, tied: NDArray[np.intp], repeats: NDArray[np.in
 
 
 def untied(times: Times, opens: Mask) -> NDArray[np.intp]:
-    """An order in which, of an opening and a closing at one instant, the closing is first just if it can be."""
+    """An order: of an opening and a closing at one instant, the one that can be next is first."""
     order = np.arange(len(times))
     for first in np.flatnonzero(times[:-1] == times[1:]):
         is_open = first > 0 and opens[order[first - 1]]
@@ -112,7 +119,9 @@ def untied(times: Times, opens: Mask) -> NDArray[np.intp]:
 def as_frames(events: Events, sensors: Sensors) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The events and their sensors, as a Recording holds them."""
     stated = sensors.stated(count_entries(events.entry, len(sensors.number)))
-    codes = np.append(stated.index.get_indexer(pd.Index(sensors.names)), NONE)[sensors.number].astype(np.int16)
+    codes = np.append(stated.index.get_indexer(pd.Index(sensors.names)), NONE)[sensors.number].astype(
+        np.int16
+    )
     sensor, state = codes[events.entry], sensors.state[events.entry]
     is_switch = state <= State.OFF
     tied = np.flatnonzero(events.time[1:] == events.time[:-1])

@@ -16,13 +16,19 @@ GENERIC_NAME = re.compile(
     r"(raw|sensor|activity)?[ _-]?(data|logs?|events)|ann|annotated|activities|intervals|export|raw", re.I
 )
 # A file with such a name is a log only if it looks like one.
-_SELDOM_A_LOG = re.compile(r"(read_?me|licen[cs]e|notice|notes|changelog|requirements|robots)(?![^\W_])", re.I)
+_SELDOM_A_LOG = re.compile(
+    r"(read_?me|licen[cs]e|notice|notes|changelog|requirements|robots)(?![^\W_])", re.I
+)
 _HIDDEN = re.compile(r"[.~].*|.*(\.(bak|old|orig|tmp|part)|~)", re.I | re.S)
 # What is never worth a word: settings, pictures, and the files that systems and databases keep.
-_PLAINLY_NO_LOG = re.compile(r"\.DS_Store|\.git\w+|~\$.*|Thumbs\.db|desktop\.ini|.*(\.(toml|png|jpe?g)|-wal|-shm)", re.I)
+_PLAINLY_NO_LOG = re.compile(
+    r"\.DS_Store|\.git\w+|~\$.*|Thumbs\.db|desktop\.ini|.*(\.(toml|png|jpe?g)|-wal|-shm)", re.I
+)
 # What marks a folder as our own output or archive, or as a Python environment.
 _FOREIGN_MARKS = (".shvis-*", "archive.json", "pyvenv.cfg")
-_TIMED_LINE = re.compile(rb'(?![\s\[{<]*["<])(?=.*\d:\d\d).*(\d[-/.] ?\d+[-/.] ?\d|\d{4})|"(?=.*\d:\d\d)[^"]*"[,;\t]')
+_TIMED_LINE = re.compile(
+    rb'(?![\s\[{<]*["<])(?=.*\d:\d\d).*(\d[-/.] ?\d+[-/.] ?\d|\d{4})|"(?=.*\d:\d\d)[^"]*"[,;\t]'
+)
 _OPENING_BYTES = 8192
 
 
@@ -100,7 +106,7 @@ def _is_foreign(folder: Path) -> bool:
 def _why_no_log(file: Path) -> str:
     """Nothing for a log. A name may leave it in doubt, and then the file's opening decides."""
     stem, suffix = stem_and_suffix(file)
-    if _HIDDEN.fullmatch(file.name):
+    if _HIDDEN.fullmatch(file.name) or _PLAINLY_NO_LOG.fullmatch(file.name):
         return "a hidden, temporary or backup file"
     if is_sensor_table(file):
         return "a table of sensors"

@@ -24,7 +24,7 @@ OFTEN = 0.2  # as a share of the days
 def spans(
     start: ArrayLike, end: ArrayLike, activity: ArrayLike, line: ArrayLike = 0, end_line: ArrayLike = 0
 ) -> pd.DataFrame:
-    """Two times (an open end is NaT), an index into Catalogue.activities, and the lines that gave the times."""
+    """Two times (an open end is NaT), an index into Catalogue.activities, and the lines of the times."""
     times = {"start": np.asarray(start, MOMENT), "end": np.asarray(end, MOMENT)}
     numbers = {"activity": activity, "line": line, "end_line": end_line}
     return pd.DataFrame(times | {name: np.int64(each) for name, each in numbers.items()} | {"ongoing": False})  # type: ignore[arg-type]
@@ -38,7 +38,9 @@ def with_moments(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(end=table["end"].mask(is_moment, table["start"]))
 
 
-def _count_near(first: ArrayLike, last: ArrayLike, margin: np.timedelta64, times: ArrayLike) -> NDArray[np.intp]:
+def _count_near(
+    first: ArrayLike, last: ArrayLike, margin: np.timedelta64, times: ArrayLike
+) -> NDArray[np.intp]:
     times = np.sort(times)
     return np.searchsorted(times, np.add(last, margin)) - np.searchsorted(times, np.subtract(first, margin))
 
@@ -66,7 +68,9 @@ class Checker:
         midnight, often = midnight_of(first), OFTEN * len(np.unique(midnight_of(found["start"].to_numpy())))
         for activity, column in found.groupby("activity")["start"] if len(unknown) else ():
             starts = column.to_numpy()
-            clocks = np.concatenate([starts - midnight_of(starts) + minutes(days * DAY) for days in (-1, 0, 1)])
+            clocks = np.concatenate(
+                [starts - midnight_of(starts) + minutes(days * DAY) for days in (-1, 0, 1)]
+            )
             usual = _count_near(first - midnight, last - midnight, SAME_TIME_OF_DAY, clocks) >= often
             possible = usual & (_count_near(first, last, JUST_THEN, starts) == 0)
             parts.append(unknown[possible].assign(activity=activity))

@@ -59,7 +59,12 @@ def parse_label(text: str, person: str, visitors: Collection[str], on_event: boo
     if _is_guest(person) and not is_own:
         return Label("", f"{person}.{text}", mark, guest=True)
     opens_with_guest = _is_guest(re.split(r"[._](?!giver)", key)[0]) and not is_own
-    return Label(resident_in(person), text, mark, key in visitors or opens_with_guest or bool(_GUEST_PREFIX.fullmatch(key)))
+    return Label(
+        resident_in(person),
+        text,
+        mark,
+        key in visitors or opens_with_guest or bool(_GUEST_PREFIX.fullmatch(key)),
+    )
 
 
 def resident_in(person: str) -> str:

@@ -47,7 +47,9 @@ class Ledger:
         self._entries: list[tuple[Damage | Repair, ArrayLike]] = []
 
     def add_file(self, name: str, form: str, line_count: int, encoding: str = "") -> None:
-        self._files.append((LogAccount(name, form, line_count, line_count, encoding=encoding), self.line_count))
+        self._files.append(
+            (LogAccount(name, form, line_count, line_count, encoding=encoding), self.line_count)
+        )
         self.line_count += line_count
 
     def note(self, reason: Damage | Repair, lines: ArrayLike) -> None:

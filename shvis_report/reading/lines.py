@@ -205,8 +205,11 @@ class _BlockReader:
         end_entry = entry[:0]
         if len(end) and self.layout.of_sensors:
             endings = [
-                each._replace(value="OFF") if state_of(each.value) == State.ON else each for each in self.entries
+                each._replace(value="OFF") if state_of(each.value) == State.ON else each
+                for each in self.entries
             ]
             end_entry = np.array(list(map(self._number, endings)), np.uint16)[entry]
         is_open, reading = np.frombuffer(self.is_open, bool), np.frombuffer(self.reading, np.float32)
-        return Lines(name, self.layout, encoding, start, end, is_open, entry, end_entry, reading, is_record, cut_short)
+        return Lines(
+            name, self.layout, encoding, start, end, is_open, entry, end_entry, reading, is_record, cut_short
+        )

@@ -37,7 +37,9 @@ def read_logs(source: Source, config: Config, now: Now) -> tuple[list[Recording]
     while files:  # each is let go as soon as it can be, to free its memory
         lines, first_line = files.pop(0), checker.ledger.line_count
         with _blaming(lines.name):
-            usable = usable_lines(lines, first_line, period, Damage.LATER if now.stated else Damage.FUTURE, checker)
+            usable = usable_lines(
+                lines, first_line, period, Damage.LATER if now.stated else Damage.FUTURE, checker
+            )
         checker.ledger.add_file(lines.name, _form(lines, checker.catalogue), len(usable), lines.encoding)
         if lines.layout.of_sensors:
             logs += _events(lines, first_line, usable, until)

@@ -35,7 +35,9 @@ def pair_marks(events: Events, checker: Checker) -> pd.DataFrame:
     long = np.flatnonzero((found["end"] - found["start"] > minutes(DAY)) & ~checker.is_absence(found))
     outages = [n for n in long if np.diff(events.time[begin[n] : end[n] + 1]).max() > minutes(DAY)]
     found = checker.without(found, np.isin(found.index, outages), Damage.OUTAGE)
-    return pd.concat([found, between(lone_begins, lone_begins).assign(end=NO_TIME)])
+    return pd.concat(
+        [found, between(lone_begins, lone_begins).assign(end=np.full(len(lone_begins), NO_TIME))]
+    )
 
 
 def _pair(marks: Indices, events: Events, checker: Checker) -> Indices:

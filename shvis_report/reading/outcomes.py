@@ -42,7 +42,11 @@ class Verdict(NamedTuple):
         """As "Pills missed", "Pills refused" or "Pills: out of stock"."""
         if self.is_bare and self.outcome == "not_done":
             return f"{name} missed"
-        return f"{name} {self.words}" if re.fullmatch(r"[a-z]+ed", self.words) and self.outcome == "not_done" else f"{name}: {self.words}"
+        return (
+            f"{name} {self.words}"
+            if re.fullmatch(r"[a-z]+ed", self.words) and self.outcome == "not_done"
+            else f"{name}: {self.words}"
+        )
 
 
 class Row(NamedTuple):
@@ -119,7 +123,9 @@ def _judge_column(
     }
     says_done = sum(map(cells.__getitem__, done)) >= SELDOM * cells.total() or any(" " not in c for c in done)
     is_for_exceptions = mostly_empty and not (done and says_done)
-    return verdicts | {"": Verdict("done") if is_for_exceptions else Verdict("unknown", f"not marked as {deed}", True)}
+    return verdicts | {
+        "": Verdict("done") if is_for_exceptions else Verdict("unknown", f"not marked as {deed}", True)
+    }
 
 
 def _opposite(heading: str, cell: str, settled: Outcomes) -> Verdict:

@@ -31,7 +31,9 @@ def time_of_report(files: Sequence[Lines], now: Now, zone: ZoneInfo | None) -> n
         ahead = lines.start[(lines.start > shown) & (lines.start <= latest)]
         if not len(ahead):
             continue
-        recent = [times[(times > shown - FORTNIGHT) & (times <= latest)] for times in (lines.start, lines.end)]
+        recent = [
+            times[(times > shown - FORTNIGHT) & (times <= latest)] for times in (lines.start, lines.end)
+        ]
         times = np.unique(np.concatenate(recent))
         pauses, is_ahead = np.diff(times), times[1:] > shown
         # The length of a row is no pause, but it is as well borne: a night's sleep is the longest of both.
@@ -58,5 +60,9 @@ def since(recording: Recording, first: date) -> Recording:
         raise LogError(f"{recording.name} has nothing recorded since {first}, the date that `since` gives.")
     outages = tuple((max(start, midnight), end) for start, end in recording.outages if end > midnight)
     return replace(
-        recording, intervals=intervals.reset_index(drop=True), doubtful=doubtful, events=events, outages=outages
+        recording,
+        intervals=intervals.reset_index(drop=True),
+        doubtful=doubtful,
+        events=events,
+        outages=outages,
     )

@@ -35,7 +35,9 @@ def read_source(source: Source, config: Config, now: Now) -> list[Recording]:
         history, as_of = read_history(histories, settings, table), now.on_clock(settings.timezone)
         recordings = [_with_history(each, history) for each in recordings or [_empty(source, as_of)]]
         if len(history.events) and recordings[0].heard_until is None:
-            raise LogError(f"{source.logs}: All of it is later than the time of the report, {as_of:%Y-%m-%d %H:%M}.")
+            raise LogError(
+                f"{source.logs}: All of it is later than the time of the report, {as_of:%Y-%m-%d %H:%M}."
+            )
     if not recordings:
         raise LogError(f"{source.logs}: {why_nobody}")
     return [_with_places(recording, config) for recording in recordings]

@@ -5,12 +5,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from shvis_report.model.recording import State
+from shvis_report.model.time import HOUR, MINUTE
+from shvis_report.reading.catalogue import Catalogue
 from shvis_report.reading.events import Events
 from shvis_report.reading.intervals import spans
-from shvis_report.reading.catalogue import Catalogue
 from shvis_report.reading.layout import NONE
 from shvis_report.reading.times import minutes
-from shvis_report.model.time import HOUR, MINUTE
 
 # A sound sleeper can go eight hours without an event. A longer silence ends any activity.
 OUTAGE = minutes(12 * HOUR)

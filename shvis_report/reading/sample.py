@@ -125,7 +125,7 @@ class Sample:
         dates = [field for field in self._fields if field.form == "date"]
         if not dates:
             raise LogError(
-                "Some of its times have no dates. Give each a date, or put the dates in a column of their own."
+                "Some of its times have no dates. Give each a date, or give the dates a column of their own."
             )
 
         def suitability(date: _Field) -> tuple[bool, bool, int]:
@@ -184,7 +184,9 @@ class Sample:
             h for h in header if not names_a_time(h) or (side_of(h) == "duration" and "duration" not in sides)
         ]
         firsts = [field.columns[0] for field in self._timed]
-        return dict(zip(self._untimed, others, strict=False)) | dict(zip(firsts, sides.values(), strict=False))
+        return dict(zip(self._untimed, others, strict=False)) | dict(
+            zip(firsts, sides.values(), strict=False)
+        )
 
 
 def _has_moment(shape: tuple[_Field, ...]) -> bool:

@@ -21,12 +21,20 @@ from shvis_report.reading.text import Blocks, split_lines
 HEADER_LINES = 20
 _TEXTS = ["name", "room", "kind", "device_class"]
 # Words of a heading, for the roles that a log has no heading for.
-_WORDS = {"x": "x", "y": "y", "class": "device_class", "kind": "kind", "type": "kind", "name": "name", "id": "sensor"}
+_WORDS = {
+    "x": "x",
+    "y": "y",
+    "class": "device_class",
+    "kind": "kind",
+    "type": "kind",
+    "name": "name",
+    "id": "sensor",
+}
 _NOT_A_SENSOR = re.compile(r"[\W_]*|totals?:?", re.I)
 
 
 def read_sensor_table(path: Path) -> pd.DataFrame:
-    """By sensor as typed: name, room, kind, device_class ("" if not given), x, y (NaN). Raises ConfigError."""
+    """By sensor: name, room, kind, device_class ("" if not given), x, y (NaN). Raises ConfigError."""
     try:
         table = pd.DataFrame(list(_rows(path)), columns=["line", "sensor", *_TEXTS, "x", "y"], dtype="str")
         if table.empty:
@@ -57,7 +65,9 @@ def laid_over(sensors: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
 def _with_positions(table: pd.DataFrame) -> pd.DataFrame:
     xs, ys = parse_numbers(pd.concat([table["x"], table["y"]], ignore_index=True)).reshape(2, -1)
     is_placed, positions = (table["x"] + table["y"] != "").to_numpy(), {}
-    for line, sensor, x, y in zip(*(each[is_placed] for each in (table["line"], table["sensor"], xs, ys)), strict=True):
+    for line, sensor, x, y in zip(
+        *(each[is_placed] for each in (table["line"], table["sensor"], xs, ys)), strict=True
+    ):
         if not (0 <= x < math.inf and 0 <= y < math.inf):
             raise LogError(f"Line {line} should give {sensor} an x and a y, in pixels from the top left.")
         if positions.setdefault(sensor, (x, y)) != (x, y):
@@ -75,7 +85,11 @@ def _rows(path: Path) -> Iterator[dict[str, str]]:
             if columns := _columns(headings):
                 for line, cells in enumerate(rows[header:], header + 1):
                     # `init` puts an apostrophe before what a spreadsheet would take for a formula.
-                    row = {role: re.sub(r"^'(?=[=+@-])", "", cells[at]) for role, at in columns.items() if at < len(cells)}
+                    row = {
+                        role: re.sub(r"^'(?=[=+@-])", "", cells[at])
+                        for role, at in columns.items()
+                        if at < len(cells)
+                    }
                     if cells != headings and not _NOT_A_SENSOR.fullmatch(row.get("sensor", "")):
                         yield row | {"line": str(line)}
                 return
@@ -86,7 +100,11 @@ def _columns(headings: list[str]) -> dict[str, int]:
     """The column of each role, if these cells are the header."""
     named = dict(enumerate(headings))
     sensors = sorted(columns_named("sensor", named), key=lambda column: "name" in words_of(named[column]))
-    columns = {role: found[0] for role, found in (("sensor", sensors), ("room", columns_named("room", named))) if found}
+    columns = {
+        role: found[0]
+        for role, found in (("sensor", sensors), ("room", columns_named("room", named)))
+        if found
+    }
     for column, heading in named.items():
         for word in words_of(heading).split():
             if word in _WORDS and column not in columns.values():

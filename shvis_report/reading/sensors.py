@@ -57,7 +57,8 @@ class Sensors:
             rooms[self.number[entry], self.rooms[entry]] += counts[entry]
             classes[self.number[entry], self.classes[entry]] += counts[entry]
         room, device_class = (
-            dict(sorted(votes, key=lambda vote: (bool(vote[1]), votes[vote], vote))) for votes in (rooms, classes)
+            dict(sorted(votes, key=lambda vote: (bool(vote[1]), votes[vote], vote)))
+            for votes in (rooms, classes)
         )
         rows = [(self.names[n], room[n], "", device_class[n], "log" if room[n] else "") for n in sorted(room)]
         frame = pd.DataFrame(rows, columns=["name", "room", "kind", "device_class", "basis"], dtype="str")
@@ -68,7 +69,9 @@ def find_sensors(entries: Sequence[Entry], counts: Counts) -> Sensors:
     """`counts` are the events of each entry."""
     # CASAS logs write "Ignore" for a sensor that is in no room.
     rooms = usual_spellings(["" if entry.room == "Ignore" else entry.room for entry in entries], counts)
-    written = _told_apart(entries, usual_spellings([entry.sensor for entry in entries], counts), rooms, counts)
+    written = _told_apart(
+        entries, usual_spellings([entry.sensor for entry in entries], counts), rooms, counts
+    )
     values = np.array([entry.value for entry in entries], object)
     state = _states(written, values, counts)
     seen, understood = totals(written, counts), totals(written, counts * (state <= State.READING))

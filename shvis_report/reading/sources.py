@@ -8,8 +8,10 @@ from pathlib import Path
 from shvis_report.errors import ConfigError
 from shvis_report.model.ids import slug
 from shvis_report.model.settings import Config
-from shvis_report.reading.folders import GENERIC_NAME, PassedOver, expand, stem_and_suffix
+from shvis_report.reading.folders import GENERIC_NAME, PassedOver, expand, is_sensor_table, stem_and_suffix
 from shvis_report.reading.home_assistant.recognise import is_home_assistant, manifest_of
+
+__all__ = ["Source", "find_sources", "is_sensor_table", "passed_over"]
 
 # An export's usual name, which says nothing of whose it is.
 _NAMES_NOBODY = re.compile(
@@ -59,7 +61,9 @@ def find_sources(paths: Sequence[Path], config: Config) -> list[Source]:
 
 def passed_over(paths: Sequence[Path], config: Config) -> list[PassedOver]:
     """The files in the folders and patterns of `find_sources` that it does not take for logs."""
-    return expand(paths or [log for resident in config.residents.values() for log in resident.logs], config)[1]
+    return expand(paths or [log for resident in config.residents.values() for log in resident.logs], config)[
+        1
+    ]
 
 
 def _owners(sources: list[Source]) -> dict[Path, Source]:
@@ -89,7 +93,8 @@ def _named_after(files: list[Path], config: Config) -> Source:
     stem, _ = stem_and_suffix(files[0])
     names = [*([stem] if len(files) == 1 else []), *(folder.name for folder in files[0].resolve().parents)]
     name = next(
-        (name for name in names if name in config.residents or (name and not _NAMES_NOBODY.fullmatch(name))), stem
+        (name for name in names if name in config.residents or (name and not _NAMES_NOBODY.fullmatch(name))),
+        stem,
     )
     # A name that is not valid Unicode could not be written into a page.
     name = name.encode(errors="replace").decode()

@@ -4,8 +4,8 @@ import codecs
 import io
 import re
 from collections import Counter
-from dataclasses import dataclass
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import chardet
@@ -54,7 +54,9 @@ class Blocks:
         except OSError as error:
             raise LogError(f"It cannot be read: {error.strerror or error}.") from error
         except (LookupError, UnicodeError) as error:
-            raise LogError(f"It cannot be read as {self.encoding}. Correct `encoding` in shvis.toml.") from error
+            raise LogError(
+                f"It cannot be read as {self.encoding}. Correct `encoding` in shvis.toml."
+            ) from error
 
     def _decoded(self, chunks: Iterator[bytes]) -> Iterator[str]:
         decoder, self.encoding = None, "UTF-8"

@@ -111,7 +111,9 @@ class TimeParser:
         columns = zip(found.type, found.flatten(), strict=True)
         part = {field.name: column.fill_null("") for field, column in columns}
         written = part["date"].dictionary_encode()
-        dates = [" ".join(re.findall(rf"\d+|{_MONTH_NAMES}", text)) for text in written.dictionary.to_pylist()]
+        dates = [
+            " ".join(re.findall(rf"\d+|{_MONTH_NAMES}", text)) for text in written.dictionary.to_pylist()
+        ]
         self._year_last.update(text for text in dates if re.fullmatch(r"\d\d? \d+ \d+", text))
         times = _dates(dates, self.order)[written.indices.to_numpy()] + _clocks(part)
         return self._on_wall_clock(times, part)

@@ -1,14 +1,16 @@
 """Small logs of our own, and ways to read them and to look at the result."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from shvis_report.model.recording import State
 from shvis_report.model.settings import Config
 from shvis_report.model.time import Now
 from shvis_report.reading.read import read_source
 from shvis_report.reading.sources import Source
 
+NOW = Now(instant=datetime(2027, 1, 4, 9, tzinfo=UTC))
 ROWS = [
     (datetime(2012, 7, 19, 23, 10), datetime(2012, 7, 20, 0, 0), "Watch TV"),
     (datetime(2012, 7, 20, 0, 5), datetime(2012, 7, 20, 7, 30), "Sleep"),
@@ -52,12 +54,12 @@ def routine(days):
     ]
 
 
-def read_people(*contents, name="home.csv", **settings):
+def read_people(*contents, name="home.csv", now=None, **settings):
     with TemporaryDirectory() as folder:
         files = [Path(folder, "x" * number + name) for number in range(len(contents))]
         for file, content in zip(files, contents, strict=True):
             file.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_source(Source("home", "Home", tuple(files)), Config.model_validate(settings), Now())
+        return read_source(Source("home", "Home", tuple(files)), Config.model_validate(settings), now or NOW)
 
 
 def read(*contents, **settings):
@@ -66,7 +68,7 @@ def read(*contents, **settings):
 
 
 def read_file(path):
-    (recording,) = read_source(Source("home", "Home", (path,)), Config(), Now())
+    (recording,) = read_source(Source("home", "Home", (path,)), Config(), NOW)
     return recording
 
 
@@ -79,6 +81,13 @@ def rows_of(recording):
 
 def brief(frame):
     return [f"{row.start:%H:%M}-{row.end:%H:%M} {row.activity}" for row in frame.itertuples()]
+
+
+def events_of(recording):
+    def said(row):
+        return f"{row.value:g}" if row.state == State.READING else State(row.state).name
+
+    return [f"{row.time:%H:%M:%S} {row.sensor} {said(row)}" for row in recording.events.itertuples()]
 
 
 def set_aside(recording):

@@ -170,7 +170,7 @@ def test_garbage_values_and_sensors():
     assert set_aside(recording) == {Damage.BAD_VALUE.value: tuple(range(201, 209))}
     assert repaired(recording) == {Repair.LABEL_KEPT.value: (209,)}
     assert brief(recording.intervals) == ["09:00-09:30 eat"]
-    assert recording.sensing.use[["sensor", "amount"]].to_numpy().tolist() == [["M026", 100]]
+    assert recording.events["sensor"].value_counts().to_dict() == {"M026": 201}
 
 
 @pytest.mark.parametrize(
@@ -199,9 +199,9 @@ def test_a_record_resumed_after_a_year_is_kept():
         (gzip.compress(table(rows=MONTH).encode())[:-40], "cannot be read"),
         (b"PK\x03\x04" + bytes(50), "not a readable .xlsx"),
         ("start,end,activity\n41110.46,41110.5,Sleep\n", "format those cells as dates"),
-        (table("{start},{end}", "start,end"), "no activity labels"),
+        (table("{start},{end}", "start,end"), "no activity column"),
         (table("{start},{end},Ann,{label}", ""), "which column holds the labels"),
-        (table("{start},{label}", "start,activity"), "no end, duration or sensor value"),
+        (table("{start},{label}", ""), "no column names an activity or a sensor"),
         (table("{start},{minutes},{label}", "start,duration,activity"), "durations have no unit"),
         (table("{end},{start},{label}"), "usable start and end"),
         (table(rows=ROWS[:1]) + "2012 lost\n" * 9 + table(rows=ROWS[1:]), "Most of its lines .* line 3"),
@@ -236,7 +236,7 @@ def test_limits(make, limit):
         read(make())
 
 
-@pytest.mark.parametrize(("name", "log"), [("LINES", marks()), ("TABLE_ROWS", table()), ("KINDS", marks())])
+@pytest.mark.parametrize(("name", "log"), [("LINES", marks()), ("TABLE_ROWS", table()), ("ENTRIES", marks())])
 def test_limits_too_large_to_reach_here(monkeypatch, name, log):
     monkeypatch.setattr(limits, name, replace(getattr(limits, name), most=3))
     with pytest.raises(LogError, match="limit of 3 "):

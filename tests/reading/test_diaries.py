@@ -34,10 +34,11 @@ def test_actual_times_win_over_planned_ones():
     [
         ("Status", "Refused", "pills_refused"),
         ("Given?", "No", "pills_missed"),
-        ("Outcome", "not taken", "pills_missed"),
-        ("Outcome", "No concerns", "pills"),
+        ("Outcome", "not taken", "pills:_not_taken"),
+        ("Outcome", "Given, no concerns", "pills"),
         ("Status", "Done", "pills"),
-        ("Notes", "Refused", "pills"),
+        ("Notes", "Refused", "pills_refused"),
+        ("Notes", "Refused a biscuit", "pills"),
     ],
 )
 def test_a_row_that_says_it_was_not_done_does_not_count(column, cell, label):

@@ -7,6 +7,7 @@ from PIL import Image
 from shvis_report.errors import ConfigError
 from shvis_report.model.settings import Resident
 from shvis_report.reading.floor_plan import read_floor_plan
+from shvis_report.reading.sensor_table import read_sensor_table
 from tests.reading.logs import marks, read
 
 SENSORS = "sensor,room,x,y\nM001,Salle à manger,1088,20\nM002,Hall,30,40.5\n"
@@ -18,15 +19,14 @@ def plan_of(tmp_path):
         (tmp_path / "sensors.csv").write_bytes(sensors.encode() if isinstance(sensors, str) else sensors)
         if picture:
             picture.save(tmp_path / "plan", **options)
-        return read_floor_plan(
-            Resident(sensors=tmp_path / "sensors.csv", floor_plan=picture and tmp_path / "plan")
-        )
+        settings = Resident(sensors=tmp_path / "sensors.csv", floor_plan=picture and tmp_path / "plan")
+        return read_floor_plan(settings, read_sensor_table(settings.sensors))
 
     return plan_of
 
 
 def test_no_settings_no_plan():
-    assert read_floor_plan(Resident()) is None
+    assert read_floor_plan(Resident(), None) is None
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_an_unusable_table(plan_of, sensors, message):
 def test_an_unusable_picture(tmp_path, name, message):
     (tmp_path / "text.png").write_text("<svg/>")
     with pytest.raises(ConfigError, match=f"{name}: {message}"):
-        read_floor_plan(Resident(floor_plan=tmp_path / name))
+        read_floor_plan(Resident(floor_plan=tmp_path / name), None)
 
 
 @pytest.mark.parametrize(
@@ -96,5 +96,5 @@ def test_the_table_gives_rooms_where_the_log_has_none(tmp_path, place, room):
     recording = read(
         marks().replace("M001", place), residents={"home": {"sensors": tmp_path / "sensors.csv"}}
     )
-    assert set(recording.sensing.use["room"]) == {room}
-    assert set(recording.sensing.use["sensor"]) <= set(recording.floor_plan.positions)
+    assert set(recording.sensors["room"]) == {room}
+    assert set(recording.sensors.index) <= set(recording.floor_plan.positions)

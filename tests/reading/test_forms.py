@@ -9,6 +9,7 @@ import pytest
 from openpyxl import Workbook
 
 from shvis_report.errors import LogError
+from shvis_report.model.recording import State
 from shvis_report.reading import text
 from shvis_report.reading.events import Events
 from tests.reading.logs import ROWS, marks, read, repaired, rows_of, set_aside, table
@@ -150,7 +151,7 @@ def test_a_table_with(form):
     recording = read(TABLES[form])
     assert rows_of(recording) == ROWS
     assert not set_aside(recording) and not repaired(recording)
-    assert recording.sensing is None
+    assert recording.events is None
 
 
 @pytest.mark.parametrize("form", EVENT_LOGS)
@@ -158,7 +159,7 @@ def test_an_event_log_with(form):
     recording = read(EVENT_LOGS[form])
     assert rows_of(recording) == ROWS
     assert not set_aside(recording) and not repaired(recording)
-    assert recording.sensing.triggers.sum() == len(ROWS)
+    assert (recording.events["state"] == State.ON).sum() == len(ROWS)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])

@@ -49,9 +49,7 @@ def test_shuffling_or_repeating_rows_changes_no_result(form, rows, random):
     random.shuffle(mixed)
     before, after = read("".join(lines)), read("".join(mixed))
     assert after.intervals.equals(before.intervals) and after.labels == before.labels
-    if before.sensing:
-        assert after.sensing.use.equals(before.sensing.use)
-        assert after.sensing.triggers.equals(before.sensing.triggers)
+    assert before.events is None or after.events.equals(before.events)
 
 
 PIECES = [

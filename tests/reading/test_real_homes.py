@@ -44,20 +44,19 @@ def test_hh101_events_hold_14_doses_of_each_kind(real_homes):
     recording = read_file(real_homes / "hh101/hh101_events.txt")
     counts = recording.intervals["activity"].value_counts()
     assert (counts["morning_meds"], counts["evening_meds"]) == (14, 14)
-    assert recording.sensing.use["sensor"].nunique() == 17
+    assert len(recording.sensors) == 17
     assert recording.accounts[0].lines_used == 47366
 
 
 def test_the_2025_release(real_homes):
     recording = read_file(real_homes / "hh101/zenodo_excerpt.csv")
     assert brief(recording.intervals) == ["11:09-11:09 toilet"]
-    assert set(recording.sensing.use["room"]) == {"Bathroom", "Bedroom", "LivingRoom", "OutsideDoor"}
+    assert set(recording.sensors.index) == {"Bathroom", "Bedroom", "LivingRoom", "OutsideDoor"}
 
 
-def test_hh103_counts_triggers(real_homes):
+def test_hh103(real_homes):
     recording = read_file(real_homes / "other/hh103.txt")
-    assert recording.sensing.unit == "triggers"
-    assert recording.sensing.use["date"].nunique() == 58
+    assert recording.events["time"].dt.date.nunique() == 58
     assert not set_aside(recording)
 
 

@@ -59,12 +59,14 @@ def test_a_folder_stands_for_its_logs():
     write(
         "homes/a.csv",
         "homes/b/data",
-        "homes/README.txt",
         "homes/.hidden.csv",
         "homes/~$a.xlsx",
         "homes/plan.png",
     )
-    write("homes/site/.shvis-manifest.json", "homes/site/residents/a/data/intervals.csv", "homes/LICENSE")
+    write("homes/site/.shvis-manifest.json", "homes/site/residents/a/data/intervals.csv")
+    write(
+        "homes/README.txt", "homes/LICENSE", text="Recorded from 2012-07-20 08:00\nby the council\nfor Ann\n"
+    )
     write("homes/where.csv", text="Sensor;Room;X;Y\nM001;Hall;1;2\n")
     assert found("homes/**/*.csv") == {"a": ["homes/a.csv"]}
     assert found("homes") == {"a": ["homes/a.csv"], "b": ["homes/b/data"]}

@@ -16,7 +16,9 @@ from shvis_report.reading.columns import heading_is
 from shvis_report.reading.layout import EXPECTED, Entry, Layout, Row, TimeColumns
 from shvis_report.reading.sample import Sample
 
-_ZONE = re.compile(r"(Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US|Etc)/.+|(UTC|GMT)[+\d:-]*")
+_ZONE = re.compile(
+    r"(Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US|Etc)/.+|(UTC|GMT)[+\d:-]*"
+)
 _NAME_THE_COLUMNS = "Expected a header that names the columns start, end and activity."
 
 
@@ -36,7 +38,9 @@ class _Columns:
         if self.spill is not None:
             words = slice(self.label, self.label + 1 + len(cells) - self.width)
             cells[words] = [self.spill.join(filter(None, cells[words]))]
-        person, medicine, dose = ("" if at is None else cells[at] for at in (self.person, self.medicine, self.dose))
+        person, medicine, dose = (
+            "" if at is None else cells[at] for at in (self.person, self.medicine, self.dose)
+        )
         label = cells[self.label] or medicine
         answers = [(heading, outcomes.as_answer(cells[column])) for column, heading in self.answers.items()]
         notes = [(heading, cells[column]) for column, heading in self.notes.items() if cells[column]]
@@ -97,10 +101,16 @@ def _label_column(sample: Sample, times: TimeColumns, medicine: int | None, take
         # With no more to go on, a row with one time may as well be a sensor's or an alert.
         cells = sample.cells(named[0]) if named else []
         if 2 * sum(bool(meaning_of(cell).family) for cell in cells) <= len(cells):
-            raise LogError(f"Its lines have one time, and no column names an activity or a sensor. {EXPECTED}")
+            raise LogError(
+                f"Its lines have one time, and no column names an activity or a sensor. {EXPECTED}"
+            )
     if in_use := [*filter(sample.is_filled, named), *filter(sample.cells, sure)]:
         return in_use[0]
-    known = {*taken, times.duration, *(c for role in ("person", "sensor", "room", "value") for c in sample.named(role))}
+    known = {
+        *taken,
+        times.duration,
+        *(c for role in ("person", "sensor", "room", "value") for c in sample.named(role)),
+    }
     worded = [c for c in sample.others if c not in known and sample.is_worded(c) and not _is_aside(sample, c)]
     worded = [c for c in worded if not heading_is(sample.heading(c), columns.NOTES) or _repeats(sample, c)]
     # With white space between cells, the words after the last time are all one label.
@@ -122,7 +132,9 @@ def _is_aside(sample: Sample, column: int) -> bool:
 def _repeats(sample: Sample, column: int) -> bool:
     """Whether notes are used as labels are: on most rows, and again and again."""
     cells = sample.cells(column)
-    return sample.is_filled(column) and len(set(cells)) < len(cells) and any(meaning_of(c).family for c in cells)
+    return (
+        sample.is_filled(column) and len(set(cells)) < len(cells) and any(meaning_of(c).family for c in cells)
+    )
 
 
 def _spill(sample: Sample, label: int, person: int | None, width: int) -> str | None:

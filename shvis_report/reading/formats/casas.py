@@ -28,5 +28,8 @@ def layout_of(sample: Sample) -> Layout | None:
     roles |= {"sensor": (coded or before[-1:])[0], "value": value}
     if sample.header is None:
         roles["label"] = value + 1
-        roles |= {"room": column for column in reversed(before) if column != roles["sensor"]}
-    return layout_with(sample, roles, "CASAS event log" if sample.header is None else "table of sensor events")
+        if rooms := [column for column in before if column != roles["sensor"]]:
+            roles["room"] = rooms[0]
+    return layout_with(
+        sample, roles, "CASAS event log" if sample.header is None else "table of sensor events"
+    )

@@ -24,7 +24,7 @@ _NO_LOGS = {
 }
 _WITHOUT_TIMES = {
     r"[\x01-\x08\x0e-\x19]": f"It is not text. {_SAVE_AS}",
-    rf"\A(?=.*\d:\d\d)(?=.*{DATE})": f"Its dates and times are not in cells of their own. {EXPECTED}",
+    rf"\A(?=.*\d:\d\d)(?=.*{DATE}(?![\d:]))": f"Its dates and times are not in cells of their own. {EXPECTED}",
     r"\b\d\d?\.? [^\W\d]{3,}\.? \d{4}": "Its months are not in English. Write dates as in 2012-07-20.",
     rf"\A(?=.*\d:\d\d).*(\b\d\d?\w?\w?[- ]{MONTH}|{MONTH} \d|(?<![\d:.])\d\d?[-/.]\d\d?\.?[\s,;]+\d\d?:)": (
         "Its dates have no year. Add it, as in 2012-07-20 or 20 July 2012."
@@ -47,14 +47,17 @@ def recognise(lines: pa.Array) -> Layout:
     layouts: list[Layout] = []
     refusals = []
     for splitter in map(Splitter, SEPARATORS):
-        # White space need not be tried where a real separator has read the header and every row.
-        if splitter.aligned and any(layout.fit[:2] == (len(spread), True) for layout in layouts):
+        # White space need not be tried where a real separator has read every row. Tabs may only align.
+        sure = [each for each in layouts if each.header is not None or each.splitter.separator in ",;|"]
+        if splitter.aligned and any(layout.fit[0] == len(spread) for layout in sure):
             break
         if splitter.aligned or any(splitter.separator in line for line in spread):
             try:
                 sample = Sample(splitter, opening, spread)
                 layouts.append(
-                    sensor_log.layout_of(sample) or casas.layout_of(sample) or activity_table.layout_of(sample)
+                    sensor_log.layout_of(sample)
+                    or casas.layout_of(sample)
+                    or activity_table.layout_of(sample)
                 )
             except NoTimes:
                 pass

@@ -99,9 +99,10 @@ def _roles(sample: Sample) -> Roles:
     give("room", places)
     classes = sample.named("device_class") if roles.keys() & {"sensor", "room"} else []
     give("device_class", [c for c in classes if c not in vague or _names_sensors(sample, c)])
-    if not roles.keys() & {"label", "room"}:
+    # "Toilet" is a place at one time, but an activity between two.
+    if not roles.keys() & {"label", "room"} and not sample.time_columns().has_length:
         lone = sample.others if len(sample.others) == 1 else vague
-        give("sensor", [column for column in lone if _names_sensors(sample, column)])
+        give("sensor", [column for column in lone if _names_sensors(sample, column, by_place=True)])
     if (value := value_column(sample, *roles.values())) is not None:
         roles["value"] = value
     give("person", sample.named("person"))
@@ -112,9 +113,9 @@ def _roles(sample: Sample) -> Roles:
     return roles
 
 
-def _names_sensors(sample: Sample, column: int) -> bool:
+def _names_sensors(sample: Sample, column: int, by_place: bool = False) -> bool:
     cells = [cell.replace("_", " ") for cell in sample.cells(column)]
-    named = [cell for cell in cells if _SENSOR_TYPE.search(cell) or CODED.fullmatch(cell) or room_in(cell)]
+    named = [c for c in cells if _SENSOR_TYPE.search(c) or CODED.fullmatch(c) or (by_place and room_in(c))]
     return 3 * len(named) > 2 * len(cells) and not any(re.search("[,;|]", cell) for cell in cells)
 
 
