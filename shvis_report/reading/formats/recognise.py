@@ -24,7 +24,7 @@ _NO_LOGS = {
 }
 _WITHOUT_TIMES = {
     r"[\x01-\x08\x0e-\x19]": f"It is not text. {_SAVE_AS}",
-    rf"\A(?=.*\d:\d\d)(?=.*{DATE}(?![\d:]))": f"Its dates and times are not in cells of their own. {EXPECTED}",
+    rf"\A(?=.*\d:\d\d)(?=.*{DATE}(?![\d:]))": f"Its times are not in cells of their own. {EXPECTED}",
     r"\b\d\d?\.? [^\W\d]{3,}\.? \d{4}": "Its months are not in English. Write dates as in 2012-07-20.",
     rf"\A(?=.*\d:\d\d).*(\b\d\d?\w?\w?[- ]{MONTH}|{MONTH} \d|(?<![\d:.])\d\d?[-/.]\d\d?\.?[\s,;]+\d\d?:)": (
         "Its dates have no year. Add it, as in 2012-07-20 or 20 July 2012."
