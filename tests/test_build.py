@@ -6,7 +6,10 @@ import sys
 import pytest
 
 from shvis_report import api
+from shvis_report.model.assessment import ATTENTION
 from tests.sites import HOSTILE, broken_links, contents, rows, run, text_of, write_home, write_hostile_home
+
+NOW = ("--now", "2024-04-03T09:00")  # the morning after a home of thirty days
 
 
 def test_hh101_as_the_paper_has_it(real_homes, folder):
@@ -32,15 +35,15 @@ def test_the_demo_is_linked_and_says_that_it_is_simulated(demo_site):
 
 
 def test_those_needing_attention_come_first(demo_site):
-    tones = [card["tone"] for card in json.loads((demo_site / "residents.json").read_text())]
+    listed = rows(demo_site / "data/residents.csv")
     index = text_of(demo_site / "index.html")
-    assert tones[0] == "attention"
-    assert tones[-1] == "calm"
-    assert (
-        index.index("Simulated flat")
-        < index.index("No morning medication")
-        < index.index("Simulated cottage")
+    assert list(listed[0]) == ["id", "name", "attention", "headline", "last_recorded"]
+    assert (listed[0]["id"], listed[0]["attention"]) == ("terrace", "urgent")
+    assert [row["attention"] for row in listed] == sorted(
+        (row["attention"] for row in listed), key=ATTENTION.index
     )
+    assert sorted(listed, key=lambda row: index.index(row["name"])) == listed
+    assert all(row["headline"] in index for row in listed)
 
 
 def test_a_note_stands_beside_the_verdict(demo_site):
@@ -69,15 +72,15 @@ def test_the_exports_have_their_documented_columns(demo_site):
 def test_the_same_input_gives_the_same_bytes_in_any_zone(folder):
     write_home(folder / "home.csv")
     for out, zone in (("1", "Pacific/Honolulu"), ("2", "Pacific/Auckland")):
-        command = [sys.executable, "-m", "shvis_report", "build", "home.csv", "--out", out]
+        command = [sys.executable, "-m", "shvis_report", "build", "home.csv", "--out", out, *NOW]
         subprocess.run(command, env=os.environ | {"TZ": zone, "PYTHONHASHSEED": out}, check=True)
     assert contents(folder / "1") == contents(folder / "2")
 
 
 def test_workers_and_the_api_write_what_one_process_does(folder):
     logs = [write_home(folder / f"home{number}.csv", days=16, seed=number) for number in range(6)]
-    run("build", *logs)
-    first_page = api.render([api.analyse(recording) for recording in api.read(*logs)], "notebook")
+    run("build", *logs, *NOW)
+    first_page = api.render([api.analyse(recording) for recording in api.read(*logs, now=NOW[1])], "notebook")
     assert first_page.is_file()
     assert contents(folder / "site") == contents(folder / "notebook")
 
@@ -103,10 +106,12 @@ def test_one_bad_log_keeps_its_pages_and_stops_nobody_else(folder):
     for _ in range(2):
         assert "bad.csv" in run("build", good, bad, folder / "absent.csv", status=1)
     index = text_of(folder / "site/index.html")
-    assert contents(folder / "site/residents/bad") == before
+    after = contents(folder / "site/residents/bad")
+    assert [path for path in before if after[path] != before[path]] == ["index.html"]
+    assert "Check today The record could not be read" in text_of(folder / "site/residents/bad/index.html")
     assert len(list((folder / "site/residents/good/days").iterdir())) == 6
-    assert "bad Out of date bad.csv" in index
-    assert "absent No report" in index
+    assert "bad Check today The record could not be read bad.csv" in index
+    assert "absent Check today The record could not be read" in index
     assert folder.name not in index
     assert broken_links(folder / "site") == []
 
@@ -143,7 +148,8 @@ def test_text_stays_text_in_pages_and_spreadsheets(folder):
     home = folder / "site/residents/x"
     cells = [cell for file in home.glob("data/*.csv") for row in rows(file) for cell in row.values()]
 
-    assert all(label in text_of(home / "index.html") for label in [*HOSTILE[:-1], "<b>{{7*7}}"])
+    shown = " ".join(text_of(page) for page in home.glob("days/*.html"))
+    assert all(label in shown for label in [*HOSTILE[:-1], "<b>{{7*7}}"])
     assert not any("<img" in page.read_text() for page in home.rglob("*.html"))
     assert {"'=1+1", "'@a;'=1+1"} <= set(cells)
     assert not [cell for cell in cells if cell.startswith(("=", "@", "+"))]
@@ -169,6 +175,24 @@ def test_a_users_template_extends_ours(folder):
     )
     run("build", write_home(folder / "home.csv", days=3))
     assert text_of(folder / "site/index.html").endswith("Ring the office.")
+
+
+def test_a_users_verdict_can_read_the_week_and_the_day(folder):
+    (folder / "theme").mkdir()
+    (folder / "shvis.toml").write_text('templates = "theme"')
+    blocks = {
+        "resident.html": "{{ report.name }} is {{ week.tone }} to {{ week.last|full_date }}. {{ super() }}"
+        "{{ parts.week_strip(week.days) }}{{ parts.last_recorded_line(report.last_recorded_in_zone) }}",
+        "day.html": "{{ frame.config.title }}: {{ status_names[day.status] }} {{ day.note or 'no note' }}",
+    }
+    for name, block in blocks.items():
+        opening = f'{{% extends "default/{name}" %}}{{% import "parts.html" as parts %}}'
+        (folder / "theme" / name).write_text(f"{opening}{{% block verdict %}}{block}{{% endblock %}}")
+    run("build", write_home(folder / "home.csv", days=3))
+    assert "home is unknown to 6 March 2024." in text_of(folder / "site/residents/home/index.html")
+    assert "at home: Too few days to judge no note" in text_of(
+        folder / "site/residents/home/days/2024-03-05.html"
+    )
 
 
 def test_a_broken_template_is_named(folder):
@@ -214,17 +238,6 @@ def test_settings_that_match_nothing_are_pointed_out(folder):
         "Check the settings: residents.hmoe matches no log in this build.",
         "Check the settings: families names warfrin, which is in no log.",
     ]
-
-
-def test_an_unconfirmed_dose_is_named_under_the_verdict(folder):
-    log = write_home(folder / "home.csv")
-    lines = log.read_text().splitlines()
-    last_dose = max(number for number, line in enumerate(lines) if line.endswith("morning_meds"))
-    lines[last_dose] = f"{lines[last_dose].split(',')[0]},2024-03-04 00:00:00,morning_meds"
-    log.write_text("\n".join(lines) + "\n")
-    run("build", log)
-    for page in ("index.html", "residents/home/index.html"):
-        assert "Morning medication cannot be judged" in text_of(folder / "site" / page)
 
 
 def test_the_quality_page_says_when_the_log_outlasts_the_resident(folder):

@@ -14,6 +14,8 @@ from shvis_report.errors import ConfigError
 from shvis_report.model.settings import Config
 from shvis_report.rendering.resources import STATIC
 
+CACHE = platformdirs.user_cache_path("shvis-report")
+
 # Later files use or override what earlier ones define. The rest go between, in order of name.
 _FIRST = ("theme.css", "layout.css", "content.css", "dom.js", "selection.js")
 _LAST = ("print.css", "page.js")
@@ -74,7 +76,7 @@ def _scoped(script: str) -> str:
 @cache
 def _vega() -> Asset:
     """Bundling takes longer than scoring a home, so it is done once per version of vl-convert."""
-    kept = platformdirs.user_cache_path("shvis-report") / f"vega-{version('vl-convert-python')}.js"
+    kept = CACHE / f"vega-{version('vl-convert-python')}.js"
     if kept.exists():
         return Asset("vega.js", _scoped(kept.read_text(encoding="utf-8")))
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -13,6 +14,7 @@ from shvis_report.judging.summary import STATUS_NAMES
 from shvis_report.model import wording
 from shvis_report.model.assessment import ATTENTION_NAMES
 from shvis_report.model.settings import Config
+from shvis_report.rendering.pages.assets import CACHE
 from shvis_report.rendering.resources import TEMPLATES
 
 VERSION = version("shvis-report")
@@ -49,6 +51,19 @@ def dialled(phone: str) -> str:
     return re.sub(r"[^\d+]", "", number[0]) if number else ""
 
 
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Compiling the templates takes longer than rendering a year of days, so it is done once per change."""
+
+    def load_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: jinja2.bccache.Bucket) -> None:
+        with suppress(OSError):  # a read-only home folder costs time, and nothing else
+            Path(self.directory).mkdir(parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
+
+
 @cache
 def _environment(user_folder: Path | None, _listing: frozenset[Path]) -> jinja2.Environment:
     """The user's templates come first, and can extend ours as "default/NAME"."""
@@ -56,6 +71,7 @@ def _environment(user_folder: Path | None, _listing: frozenset[Path]) -> jinja2.
     theirs = [jinja2.FileSystemLoader(user_folder)] if user_folder else []
     made = jinja2.Environment(
         loader=jinja2.ChoiceLoader([*theirs, ours, jinja2.PrefixLoader({"default": ours})]),
+        bytecode_cache=_CompiledTemplates(str(CACHE / f"templates-{VERSION}-{version('jinja2')}")),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,

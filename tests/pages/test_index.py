@@ -1,0 +1,38 @@
+import csv
+import io
+
+import pytest
+
+from shvis_report.model.settings import Config
+from shvis_report.rendering.pages.environment import dialled
+from shvis_report.rendering.pages.frame import Frame
+from shvis_report.rendering.pages.site import site_files
+from tests.pages.mornings import NOW, card
+from tests.sites import HOSTILE
+
+
+@pytest.mark.parametrize(
+    ("typed", "number"),
+    [
+        ("020 7946 0000", "02079460000"),
+        ("+44 (0)20 7946 0000", "+442079460000"),
+        ("(202) 555-0100 ext. 12", "2025550100"),
+        ("Flat 2: 020 7946 0000, or her son on 020 7946 0001", "02079460000"),
+        ("Ask at the desk", ""),
+    ],
+)
+def test_a_phone_link_dials_the_first_number(typed, number):
+    assert dialled(typed) == number
+
+
+@pytest.mark.parametrize("copies", [1, 2])
+def test_names_stay_text_on_cards_in_the_list_and_in_the_spreadsheet(copies):
+    cards = [card(number, name=name) for number, name in enumerate(HOSTILE * copies)]
+    files = site_files(cards, Frame(Config()))
+    assert "<img" not in files["index.html"]
+    assert "'=1+1" in [row["name"] for row in csv.DictReader(io.StringIO(files["data/residents.csv"]))]
+
+
+def test_silence_in_most_homes_is_one_notice():
+    cards = [card(number, silences=[(NOW.replace(day=2), None)]) for number in range(8)]
+    assert site_files(cards, Frame(Config()))["index.html"].count("Nothing is arriving from all 8 homes") == 1
