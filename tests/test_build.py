@@ -61,7 +61,7 @@ def test_the_exports_have_their_documented_columns(demo_site):
     for name, header in {
         "days": "date,status,score,duration,times,start_time,similarity,summary",
         "activities": "activity,count,incidence,",
-        "intervals": "start,end,activity\n",
+        "intervals": "start,end,activity,source\n",
         "features": "date,activity,count,minutes,start,",
         "weights": "category,activity,weight\n",
     }.items():

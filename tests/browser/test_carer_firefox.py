@@ -1,4 +1,4 @@
-"""The pages in Firefox. Playwright needs a patched build, so this speaks Firefox's own Marionette protocol."""
+"""The pages in Firefox. Playwright needs a patched build, so this speaks Marionette to the real one."""
 
 import json
 import shutil

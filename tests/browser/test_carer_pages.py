@@ -69,7 +69,7 @@ def test_every_month_of_a_calendar_prints_dark_on_white(visit, demo_site):
     page = visit(demo_site / "residents/bungalow/index.html", width=390, color_scheme="dark").page
     assert page.locator(".month:visible").count() == 2
     page.emulate_media(media="print")
-    assert page.locator(".month:visible").count() == 6
+    assert page.locator(".month:visible").count() == 5
     assert page.evaluate("getComputedStyle(document.body).color") == "rgb(31, 42, 48)"
 
 

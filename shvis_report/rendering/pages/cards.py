@@ -8,6 +8,7 @@ from shvis_report.judging.assess import assess_unread
 from shvis_report.model.assessment import Assessment, WeekDay
 from shvis_report.model.report import Report
 from shvis_report.model.unread import Unread
+from shvis_report.papers.profile import Profile, profile_of
 
 
 class Card(BaseModel):
@@ -21,6 +22,7 @@ class Card(BaseModel):
     week_read: tuple[WeekDay, ...] = ()  # the week as it was when the log was last read
     days_read: int = 0
     days_unusual: int = 0
+    profile: Profile | None = None  # for comparing homes
     problem: str | None = None  # why the pages are out of date or missing
 
 
@@ -67,6 +69,7 @@ def card_for(report: Report) -> Card:
         team=report.settings.team,
         phone=report.settings.phone,
         week_read=report.assessment.week,
+        profile=profile_of(report),
         days_read=int((statuses != "no_data").sum()),
         days_unusual=int((statuses == "unusual").sum()),
     )

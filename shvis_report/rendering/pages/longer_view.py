@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from shvis_report.judging.review import Review, months_of, review_of
 from shvis_report.judging.summary import last_day
-from shvis_report.judging.trends import trends_of
+from shvis_report.judging.trends import not_measured, trends_of
 from shvis_report.model.report import Report, Series
 from shvis_report.rendering.charts.carer.by_date import series_chart
 from shvis_report.rendering.charts.carer.nights import nights_picture
@@ -30,6 +30,7 @@ def trends_page(report: Report, page: Page) -> str:
         assessment=report.assessment,
         dates=dates,
         trends=[(trend, series_chart(trend.series, dates)) for trend in trends_of(report)],
+        not_measured=not_measured(report),
         nights=nights_picture(report),
     )
 
@@ -43,6 +44,7 @@ def review_pages(report: Report, page: Page) -> dict[str, str]:
             home="../",
             review=review,
             month=calendar.months_of(review.summary.days)[0],
+            not_measured=not_measured(report),
             charts=_charts_of(review, report),
             previous=reviews[number - 1] if number else None,
             next=reviews[number + 1] if number + 1 < len(reviews) else None,

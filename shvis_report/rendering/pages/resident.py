@@ -16,6 +16,7 @@ from shvis_report.rendering.pages.days import day_pages
 from shvis_report.rendering.pages.explore import analyst_part
 from shvis_report.rendering.pages.frame import Frame, Page
 from shvis_report.rendering.pages.longer_view import review_pages, trends_page
+from shvis_report.rendering.pages.quality import quality_files
 
 
 def resident_files(report: Report, frame: Frame) -> dict[str, str]:
@@ -35,7 +36,7 @@ def resident_folder(report: Report, frame: Frame) -> dict[str, str]:
         **day_pages(report, days, analyst, page),
         "guide.html": page("guide.html"),
         **analyst.files,
-        "quality.html": page("quality.html"),
+        **quality_files(report, frame),
     }
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from shvis_report.judging.present.notices import notices_of
 from shvis_report.rendering.pages.cards import Card, write_cards
 from shvis_report.rendering.pages.frame import Frame
+from shvis_report.rendering.pages.homes import homes_files
 from shvis_report.rendering.pages.tables import csv_text
 
 CARDS_FILE = "residents.json"
@@ -18,8 +19,11 @@ MOST_CARDS = 6  # with more residents than this, the index is a list
 def site_files(cards: Sequence[Card], frame: Frame) -> dict[str, str]:
     """These take the place of any file that is kept from an earlier build."""
     ordered = sorted(cards, key=lambda card: card.assessment.order)
+    read = [card for card in ordered if card.problem is None]
+    homes = homes_files([(card.id, card.name, card.profile) for card in read if card.profile], frame)
     return {
-        "index.html": _index(ordered, frame, compares=False),
+        "index.html": _index(ordered, frame, compares=bool(homes)),
+        **homes,
         **{
             f"residents/{card.id}/index.html": frame.render("unread.html", card=card, home="", root="../../")
             for card in ordered
