@@ -10,14 +10,15 @@ function feedFor(name, page) {
 const FEEDS = {
   tree(page) {
     const { tiles } = page.specs.tree.datasets;
-    const isFilteredOut = tiles.length && !anyChosen(page, tiles.map(({ a }) => a));
-    return { data: { picked: picked(page) }, notice: isFilteredOut && "No chosen activity has any weight in a score." };
+    const isWeighed = anyChosen(page, tiles.map(({ a }) => a));
+    const notice = tiles.length ? !isWeighed && "No chosen activity has any weight in a score." : whyUnscored(page, "x");
+    return { data: { picked: picked(page) }, notice };
   },
 
   grading(page) {
     const range = page.dragged ?? page.selection.range;
     const data = { days: page.scores, picked: picked(page), range: range ? [{ from: range[0], to: range[1] }] : [] };
-    return { data, marks: 3 * page.scores.length, notice: tooFewDays(page, "score") && tooFewDays(page, "x") };
+    return { data, marks: 3 * page.scores.length, notice: whyUnscored(page, "score") && whyUnscored(page, "x") };
   },
 
   map(page) {
@@ -25,9 +26,8 @@ const FEEDS = {
     const outside = page.scores.filter((day) => !inRange(page, day));
     const unplaced = picked(page).filter(({ x }) => x === null);
     const notice =
-      tooFewDays(page, "x") ||
+      whyUnscored(page, page.selection.sector || "x") ||
       (inside.every(({ x }) => x === null) && "No day in this range was scored.") ||
-      (page.selection.sector && tooFewDays(page, page.selection.sector) && "No activity is in this score.") ||
       (unplaced.length && `Not scored, so not on the map: ${unplaced.map(({ label }) => label).join(", ")}.`);
     return { data: { inside, outside, picked: picked(page) }, marks: 3 * page.scores.length, notice };
   },
@@ -91,8 +91,10 @@ function nothingOf({ selection: { only } }, when) {
   return `${only.length ? "None of the chosen activities" : "Nothing"} was recorded ${when}.`;
 }
 
-function tooFewDays(page, score) {
-  return page.scores.every((day) => day[score] === null) && "There are too few fully recorded days to score.";
+function whyUnscored(page, score) {
+  const isJudged = page.scores.some(({ status }) => status === "usual" || status === "unusual");
+  const reason = isJudged ? "No activity is in the score." : "There are too few fully recorded days to score.";
+  return page.scores.every((day) => day[score] === null) && reason;
 }
 
 function datesInWords(first, last) {

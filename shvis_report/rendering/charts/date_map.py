@@ -48,13 +48,14 @@ def date_map(report: Report) -> Spec:
     radius = 8 if len(placed) <= 120 else 6 if len(placed) <= 500 else 4
     low, high = placed.min().fillna(0), placed.max().fillna(0)
     middle, extent = (low + high) / 2, (high - low).clip(lower=1e-3)
-    # Only distances mean anything, so there is one scale, and the first axis lies along the longer side.
-    zoom = f"min(max(width, height) / {extent['x']:.5f}, min(width, height) / {extent['y']:.5f})"
+    # Only distances mean anything, so there is one scale, and the longer axis lies along the longer side.
+    long, short = sorted("xy", key=lambda axis: -extent[axis])
+    zoom = f"min(max(width, height) / {extent[long]:.5f}, min(width, height) / {extent[short]:.5f})"
     position = [
         {"filter": "isValid(datum.x)"},
         *calculate(
-            along=f"(datum.x - ({middle['x']:.5f})) * zoom",
-            across=f"(datum.y - ({middle['y']:.5f})) * zoom",
+            along=f"(datum.{long} - ({middle[long]:.5f})) * zoom",
+            across=f"(datum.{short} - ({middle[short]:.5f})) * zoom",
             px="width / 2 + (width < height ? datum.across : datum.along)",
             py="height / 2 - (width < height ? datum.along : datum.across)",
         ),

@@ -23,6 +23,7 @@ from shvis_report.rendering.charts.parts import (
 from shvis_report.rendering.charts.records import Record
 
 _ROWS = {"score": "Overall"} | SCORE_NAMES
+_NOTES = {"score": ", on a square-root scale"}
 _HEADING = 24  # pixels above each row's bars
 _FLOOR = "(datum.row + 1) * band"
 _EACH_ROW: list[Spec] = [*calculate(row=f"sequence({len(_ROWS)})"), {"flatten": ["row"]}]
@@ -38,7 +39,7 @@ def grading(days: Sequence[Record]) -> Spec:
     brush = {"type": "rect", "fill": expr("accent"), "fillOpacity": 0.13, "stroke": expr("accent")}
     pick = {"type": "rule", "color": PICK_COLOUR, "strokeDash": PICK_DASH, "strokeWidth": 1.2, "y": -4}
     headings = [
-        words + ("" if any(day[name] is not None for day in days) else ": no score")
+        words + (_NOTES.get(name, "") if any(day[name] is not None for day in days) else ": no score")
         for name, words in _ROWS.items()
     ]
     reading = "'Taller is more unusual. The last three are local outlier factors, scaled from 0 to 1.'"
@@ -65,8 +66,9 @@ def grading(days: Sequence[Record]) -> Spec:
 def _bars(across: Spec, half_width: float) -> list[Spec]:
     folded = [{"fold": list(_ROWS)}, *calculate(row=f"indexof({list(_ROWS)}, datum.key)")]
     scored = [*folded, {"filter": "isValid(datum.value)"}]
-    # Even the calmest day has a mark.
-    top = f"{_FLOOR} - max(1.5, (band - {_HEADING}) * datum.value / tops[datum.row])"
+    # The overall score has no limit, and one emergency must not flatten every other day.
+    share = "pow(datum.value / tops[datum.row], datum.row ? 1 : 0.5)"
+    top = f"{_FLOOR} - max(1.5, (band - {_HEADING}) * {share})"  # even the calmest day has a mark
     floor = {"type": "rect", "y2": expr(_FLOOR)}
     unscored = floor | {"y": expr(f"{_FLOOR} - band + {_HEADING}"), "color": expr("wash")}
     bar = floor | {"y": expr(top), "color": expr("datum.flagged ? attention : calm")}

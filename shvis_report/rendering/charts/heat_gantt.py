@@ -113,7 +113,12 @@ def _picked(opens: float) -> Spec:
         ),
     ]
     share = "min((step - 3) / datum.picks, 12)"
-    top = f"{_MIDDLE} + (datum.pick - datum.picks / 2) * {share}"
-    bar = {"type": "rect", "y": expr(top), "y2": expr(f"{top} + {share}"), "tooltip": BAR_TIP}
+    middle, half = f"{_MIDDLE} + (datum.pick + 0.5 - datum.picks / 2) * {share}", f"min({share} / 2, 3.5)"
+    bar = {
+        "type": "rect",
+        "y": expr(f"{middle} - {half}"),
+        "y2": expr(f"{middle} + {half}"),
+        "tooltip": BAR_TIP,
+    }
     bar |= {"color": PICK_COLOUR, "stroke": expr("surface"), "strokeWidth": 1, "cornerRadius": 2}
     return layer("picked", bar, _across(opens), *BARS, {"filter": "datum.own"}, *_IN_LANE, *wrapped)

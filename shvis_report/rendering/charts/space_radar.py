@@ -69,7 +69,7 @@ def space_radar(places: Places, palette: Palette) -> Spec:
 def _amount(places: Places, value: str) -> str:
     if places.unit == "seconds":
         return duration_of(f"{value} / 60")
-    return f"format({value}, ',.1~f') + ({value} === 1 ? ' trigger' : ' triggers')"
+    return f"format({value}, {value} < 10 ? '.1~f' : ',.0f') + ({value} === 1 ? ' trigger' : ' triggers')"
 
 
 def _ground(places: Places) -> list[Spec]:

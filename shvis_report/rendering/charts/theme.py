@@ -45,7 +45,7 @@ def theme(dark: bool = False) -> dict[str, Any]:
         "legend": labels
         | {"titleFontWeight": "normal", "layout": {"bottom": {"direction": "vertical", "offset": 40}}},
         "range": {
-            "heatmap": [colour["surface"], "#97a2a7" if dark else "#4a5256"],
+            "heatmap": ["#252e33", "#a3afb4"] if dark else ["#f7f8f8", "#565f64"],
             "ramp": ["#222d32", "#3a9a95", "#c4fff8"] if dark else ["#f4f8f7", "#3a9a95", "#03292b"],
         },
     }

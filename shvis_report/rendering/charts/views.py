@@ -84,5 +84,7 @@ class Views:
         if len(judged) < 3:
             return [day["day"] for day in self.days if any(day["own"])][-3:]
         oddest = judged["score"].fillna(0).nlargest(2).index
-        plainest = judged.drop(oddest)[["score", *CATEGORIES]].rank().sum(axis=1).nsmallest(1).index
-        return day_numbers(oddest.append(plainest))
+        rest = judged.drop(oddest)[["score", *CATEGORIES]].rank().sum(axis=1).sort_values(kind="stable")
+        # A day of which much is unknown scores low, and is no example of the typical.
+        unknown = {day["day"]: day["counts"].count(None) for day in self.days}
+        return [*day_numbers(oddest), min(day_numbers(rest.index), key=unknown.__getitem__)]
