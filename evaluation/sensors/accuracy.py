@@ -3,7 +3,7 @@
 import numpy as np
 
 from evaluation.sensors.homes import Home, episodes
-from shvis_report.deriving.signals import without
+from shvis_report.deriving.signals import NEVER, only_in
 from shvis_report.model.presence import BATHROOM, OUT, SLEEP
 from shvis_report.model.recording import Recording
 from shvis_report.model.spans import Spans, each_day, pick
@@ -16,7 +16,7 @@ CLOSE = 30
 
 def f1(truth: Spans, found: Spans, scored: Spans) -> float:
     """By the minute."""
-    truth, found = (without(spans, without(spans, scored)) for spans in (truth, found.joined()))
+    truth, found = (only_in(spans, scored) for spans in (truth, found.joined()))
     return float(2 * truth.minutes_in(found).sum() / (truth.minutes.sum() + found.minutes.sum()))
 
 
@@ -27,8 +27,14 @@ def nights(sleep: Spans, days: int) -> Spans:
     return Spans(pick(runs.start, best), pick(runs.end, best))
 
 
-def score(home: Home, derived: Recording) -> dict[str, float]:
+def score_derived(home: Home, derived: Recording) -> dict[str, float]:
+    assert derived.presence is not None
     sleep, out, bathroom = (episodes(derived, key, home.clock) for key in (SLEEP, OUT, BATHROOM))
+    too_sparse = (derived.presence.blind.query("known <= start")["activity"] == BATHROOM).any()
+    return score(home, sleep, out, NEVER if too_sparse else bathroom)
+
+
+def score(home: Home, sleep: Spans, out: Spans, bathroom: Spans = NEVER) -> dict[str, float]:
     days = int(home.labelled.end[0] // DAY) + 1
     truth, found = nights(home.sleep, days), nights(sleep, days)
     # The first and last nights are cut short by the log.
@@ -36,8 +42,7 @@ def score(home: Home, derived: Recording) -> dict[str, float]:
     truth, found = truth[whole], found[whole]
     close = (np.abs(truth.start - found.start) <= CLOSE) & (np.abs(truth.end - found.end) <= CLOSE)
     visits = home.toilet.joined(ONE_VISIT).starts_in(truth) - bathroom.joined(ONE_VISIT).starts_in(found)
-    assert derived.presence is not None
-    works = not (derived.presence.blind.query("known <= start")["activity"] == BATHROOM).any()
+    works = len(bathroom) > 0
     return {
         "sleep": f1(home.sleep, sleep, home.labelled),
         "out": f1(home.out, out, home.labelled),

@@ -73,7 +73,12 @@ def _spoilt_by(trouble: Trouble, track: Track) -> set[str]:
     if signal.kind in (Kind.FRIDGE, Kind.APPLIANCE):
         return spoilt | {label_key(appliance_name(signal))}
     if hides_a_room(signal, track):
-        return spoilt | other_rooms | {MOVEMENT}
+        spoilt |= other_rooms | {MOVEMENT}
+        if signal.room == rooms.BEDROOM:
+            spoilt.add(BATHROOM)  # a visit in the night no longer has an end
+        watched = {other.room for other in track.signals if other.kind in WATCH_A_ROOM}
+        if watched - {rooms.BEDROOM, rooms.BATHROOM} == {signal.room}:
+            spoilt |= {SLEEP, OUT}  # nothing else shows them up and at home
     return spoilt
 
 
