@@ -6,21 +6,28 @@ import socket
 import ssl
 from contextlib import contextmanager
 
+import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 USERNAME, PASSWORD = "reports", "a password for tests"
+AUTHORITY = trustme.CA()
+CERTIFICATE = AUTHORITY.issue_cert("127.0.0.1")
 
 
 class Inbox:
     def __init__(self):
         self.received = []  # envelope recipients, message
-        self.refuse, self.drop = set(), set()
+        self.refuse, self.defer, self.drop = set(), set(), set()
+        self.asked_for = []
         self.drop_at_quit = False
         self.logins = 0
 
+    def to(self, address):
+        return [message for recipients, message in self.received if address in recipients]
+
     def subjects_to(self, address):
-        return [message["Subject"] for recipients, message in self.received if address in recipients]
+        return [message["Subject"] for message in self.to(address)]
 
     def authenticate(self, server, session, envelope, mechanism, given):
         self.logins += mechanism == "PLAIN"
@@ -28,6 +35,9 @@ class Inbox:
         return AuthResult(success=right, handled=False)
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        self.asked_for.append(address)
+        if address in self.defer:
+            return "452 Mailbox full"
         if address in self.refuse:
             return "550 No such mailbox"
         envelope.rcpt_tos.append(address)

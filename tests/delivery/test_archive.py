@@ -1,93 +1,132 @@
 import json
 import re
 import subprocess
-from datetime import date
+from pathlib import Path
 
 import pytest
 
 from shvis_report.delivery.archive import open_archive
-from shvis_report.delivery.mailing import mail
 from shvis_report.delivery.output import replacing, write_files
-from shvis_report.errors import OutputError, SharingError
-from shvis_report.model.settings import Config
-from shvis_report.model.unread import Unread
-from tests.delivery.homes import SOON_AFTER, report_for
+from tests.delivery.homes import FALL, MORNING, archived, configure, mail, write_log
+from tests.sites import broken_links, text_of
+
+ARCHIVE = Path("archive")
+ONE = "one@example.org"
 
 
-def file_notice(archive, name="Flat 2"):
-    (result,) = mail([Unread("flat", name, "Empty.")], Config(), archive, today=SOON_AFTER)
-    return result
+@pytest.fixture(autouse=True)
+def flat(folder):
+    configure({"flat": {}})
 
 
-def kept(archive):
-    return {path: path.read_bytes() for path in archive.rglob("summary.*")}
+def kept():
+    return {path: path.read_bytes() for path in ARCHIVE.rglob("summary.*")}
 
 
-def test_changed_content_is_a_new_revision_and_nothing_is_rewritten(tmp_path):
-    assert file_notice(tmp_path).eml == tmp_path / "flat/2025-04-14_2025-04-14/1/summary.eml"
-    before = kept(tmp_path)
-    assert not file_notice(tmp_path).new
-    assert kept(tmp_path) == before
-    assert [file_notice(tmp_path, name).eml.parent.name for name in ("Flat 3", "Flat 2")] == ["2", "3"]
-    assert kept(tmp_path).items() > before.items()
+def test_a_preview_follows_the_settings_and_nothing_is_rewritten():
+    mail()
+    before = kept()
+    assert "Already archived" in mail(now="2025-04-14T09:00")
+    assert kept() == before
+    configure({"flat": {"name": "Flat 3"}})
+    assert "flat/2025-04-08_2025-04-14/2/summary.eml" in mail()
+    assert kept().items() > before.items()
 
 
-def test_a_damaged_revision_stays_and_stops_nothing(tmp_path):
-    damaged = file_notice(tmp_path).eml.with_suffix(".json")
+def test_a_damaged_revision_stays_and_stops_nothing():
+    mail()
+    (damaged,) = ARCHIVE.rglob("summary.json")
     damaged.write_text("{")
-    assert file_notice(tmp_path).eml.parent.name == "2"
+    assert "/2/summary.eml" in mail()
     assert damaged.read_text() == "{"
 
 
-def test_the_index_leads_to_every_summary(tmp_path):
-    file_notice(tmp_path)
-    mail([report_for("cottage")], Config(), tmp_path, last=date(2025, 4, 6))
-    file_notice(tmp_path, "Flat 3")
-    links = {
-        (index.parent / href).resolve()
-        for index in tmp_path.rglob("index.html")
-        for href in re.findall(r'href="([^"]+)"', index.read_text())
-    }
-    assert links == {*tmp_path.rglob("*.html"), *tmp_path.rglob("*.eml")}
-    copy = (tmp_path / "cottage/2025-03-31_2025-04-06/1/summary.html").read_text()
-    assert copy.count('src="data:image/png') == 2
+def test_the_front_page_shows_each_latest_period_gravest_first_and_every_page_leads_back():
+    write_log("terrace", FALL)
+    configure({"flat": {}, "terrace": {}})
+    for words in ((), ("--to", "2025-04-06"), ("--month", "2025-04")):
+        mail(*words, now="2025-04-14T09:00")
+    front = (ARCHIVE / "index.html").read_text()
+    assert re.findall(r'summary.html">([^<]+)', front) == [
+        "Terrace, 8–14 April 2025",
+        "Flat, 8–14 April 2025",
+    ]
+    assert "Urgent: Fall recorded at 08:40" in front
+    assert broken_links(ARCHIVE) == []
+    for summary in ARCHIVE.glob("flat/*/*/summary.html"):
+        assert 'href="../../index.html"' in summary.read_text()
+        assert f"{summary.parts[-3]}/1/summary.html" in (ARCHIVE / "flat/index.html").read_text()
+    assert "index.html" not in archived()[0].as_string()
 
 
-def test_git_ignores_the_archive(tmp_path):
-    subprocess.run(["git", "init", "--quiet", tmp_path], check=True)
-    file_notice(tmp_path / "archive")
-    assert subprocess.check_output(["git", "status", "--porcelain"], cwd=tmp_path) == b""
+def test_the_front_page_stops_looking_calm_when_no_more_is_written(browser):
+    mail()
+    with browser.new_context() as context:
+        page = context.new_page()
+        for now, classes in (("2025-04-14T07:00", "calm"), ("2025-04-20T07:00", "calm expired")):
+            page.clock.set_fixed_time(now)
+            page.goto((ARCHIVE / "index.html").absolute().as_uri())
+            assert page.get_attribute("article", "class") == classes
 
 
-def test_a_later_format_is_left_alone(tmp_path):
-    file_notice(tmp_path)
-    marker = json.loads((tmp_path / "archive.json").read_text())
+def first_release_sent(period, written):
+    """A revision as the first release filed it."""
+    first, last = period.split("_")
+    record = {"name": "Flat", "first": first, "last": last, "tone": "calm", "verdict": "Nothing unusual"}
+    record |= {"is_notice": False, "digest": "0" * 64, "written": f"{written}:00+00:00"}
+    files = {"summary.json": json.dumps(record), "summary.eml": "", "summary.html": "", f"sent/{ONE}": ""}
+    write_files(ARCHIVE, {"archive.json": '{"format": "shvis-report archive", "version": 1}'})
+    write_files(ARCHIVE / "flat" / period / "1", files)
+
+
+@pytest.mark.parametrize(
+    ("words", "now", "rows", "sent"),
+    [
+        ((), "2025-04-14T07:00", (), 0),
+        (("--from", "2025-04-07", "--to", "2025-04-13"), "2025-04-20T07:00", (), 0),
+        ((), "2025-09-01T07:00", (), 0),
+        ((), "2025-04-15T07:00", (), 1),
+        ((), "2025-04-14T07:00", [("2025-04-13 21:00", "2025-04-13 21:05", "Fall")], 1),
+    ],
+    ids=["that morning", "that period", "ended", "silent since", "called calm, and urgent"],
+)
+def test_what_the_first_release_sent_is_not_sent_again(inbox, words, now, rows, sent):
+    write_log("flat", *rows, until="2025-04-13 23:59")
+    configure({"flat": {"recipients": ONE}}, email=inbox.settings)
+    first_release_sent("2025-04-07_2025-04-13", MORNING)
+    mail("--send", *words, now=now)
+    assert len(inbox.received) == sent
+    assert f"7–13 April 2025 Nothing unusual Written on 14 April 2025 at 06:30. Sent to {ONE}" in text_of(
+        ARCHIVE / "flat/index.html"
+    )
+
+
+def test_git_ignores_the_archive():
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    mail()
+    assert b"archive" not in subprocess.check_output(["git", "status", "--porcelain"])
+
+
+def test_a_later_format_is_left_alone():
+    mail()
+    marker = json.loads((ARCHIVE / "archive.json").read_text())
     assert marker["version"] == 1
-    (tmp_path / "archive.json").write_text(json.dumps(marker | {"version": 2}))
-    with pytest.raises(OutputError, match="does not know"):
-        file_notice(tmp_path, "Flat 3")
+    (ARCHIVE / "archive.json").write_text(json.dumps(marker | {"version": 2}))
+    assert "does not know" in mail(status=1)
 
 
 @pytest.mark.parametrize("inside", ["built", "built/archive", "site/archive"])
-def test_the_archive_may_not_lie_in_a_site(tmp_path, monkeypatch, inside):
-    monkeypatch.chdir(tmp_path)
-    with replacing(tmp_path / "built"):
+def test_the_archive_may_not_lie_in_a_site(inside):
+    with replacing(Path("built")):
         pass
-    with pytest.raises(OutputError, match="must lie outside"):
-        file_notice(tmp_path / inside)
+    assert "must lie outside" in mail("--archive", inside, status=1)
 
 
-def test_someone_elses_folder_is_refused(tmp_path):
-    write_files(tmp_path, {"index.html": "mine"})
-    with pytest.raises(OutputError, match="holds other files"):
-        file_notice(tmp_path)
+def test_someone_elses_folder_is_refused():
+    write_files(ARCHIVE, {"index.html": "mine"})
+    assert "holds other files" in mail(status=1)
 
 
-def test_a_run_with_no_logs_is_an_error_and_not_a_quiet_success(tmp_path):
-    with pytest.raises(SharingError, match="no log"):
-        mail([], Config(), tmp_path)
-
-
-def test_two_runs_cannot_overlap(tmp_path):
-    with open_archive(tmp_path), pytest.raises(OutputError, match="Another run"):
-        file_notice(tmp_path)
+def test_two_runs_cannot_overlap():
+    with open_archive(ARCHIVE):
+        assert "Another run" in mail(status=1)

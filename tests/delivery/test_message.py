@@ -1,119 +1,132 @@
-import email
-import email.policy
+"""What a letter says, and how it is put together."""
+
 import io
 import re
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from pathlib import Path
 
 import pandas as pd
 import pytest
-import vl_convert
 from PIL import Image
 
-from shvis_report.model.report import Finding
+from shvis_report.demo.simulate import simulate
+from shvis_report.model.assessment import Assessment, Reason
 from shvis_report.model.settings import Config
-from shvis_report.rendering.mail import message
-from shvis_report.rendering.mail.letter import letter_about
+from shvis_report.rendering.charts.palette import family_colour
+from shvis_report.rendering.mail.digest import Member, digest_letter
+from shvis_report.rendering.mail.message import Message
 from shvis_report.rendering.pages.frame import Frame
-from tests.delivery.homes import FIRST, LAST, SOON_AFTER, analysed, intervals, report_for
+from tests.delivery.homes import FALL, MORNING, archived, configure, html, mail, plain, write_log
+from tests.sites import contents, rows, run
 
-FRAME = Frame(Config())
-
-
-def text_about(report, first=None, last=None, today=SOON_AFTER):
-    return message.as_text(letter_about(report, first, last, today), FRAME)
+pytestmark = pytest.mark.usefixtures("folder")
+NINE = "2025-04-14T09:00"
 
 
-def test_the_email_is_standard_small_and_self_contained():
-    letter = letter_about(report_for("flat"), None, None, SOON_AFTER)
-    raw = message.as_email(letter, FRAME, message.draw(letter), None, message.NO_SENDER).as_bytes()
-    assert raw.isascii() and max(map(len, raw.splitlines())) < 998
-    parsed = email.message_from_bytes(raw, policy=email.policy.strict)
-    parts = list(parsed.walk())
-    assert [part.get_content_type() for part in parts] == [
-        "multipart/alternative", "text/plain", "multipart/related", "text/html", "image/png", "image/png",
-    ]  # fmt: skip
-    html = parts[3].get_content()
-    assert re.findall(r'<img src="cid:([^"]+)" alt="[^"]+"', html) == [
-        p["Content-ID"][1:-1] for p in parts[4:]
+def letter(*words, now=MORNING, top=None, **own):
+    configure({"flat": own}, **top or {})
+    mail(*words, now=now)
+    return archived()[-1]
+
+
+def test_it_leads_with_the_sites_own_level_and_headline():
+    write_log("flat", FALL)
+    message = letter(now=NINE, phone="01632 960 123")
+    run("build", "--now", NINE)
+    (resident,) = rows(Path("site/data/residents.csv"))
+    assert message["Subject"] == f"Urgent: {resident['headline']} – Flat, Mon 14 Apr at 09:00"
+    assert plain(message).startswith(f"Urgent: {resident['headline']}.\n")
+    for words in ("Today so far", "Last night", "Doses recorded", "01632 960 123", " ago"):
+        assert words in html(message) and words.lower() in plain(message).lower()
+
+
+def test_it_is_standard_small_and_needs_nothing_that_mail_programs_lack():
+    message = letter(top={"timezone": "Europe/Warsaw"})
+    raw = message.as_bytes()
+    assert raw.isascii() and max(map(len, raw.splitlines())) < 998 and len(raw) < 50_000
+    assert [part.get_content_type() for part in message.iter_parts()] == ["text/plain", "text/html"]
+    assert message["Date"] == "Mon, 14 Apr 2025 06:30:00 +0200"
+    assert not re.search(r"https?:|url\(|<svg|<img|<script|<style|data:|flex|grid|var\(", html(message))
+
+
+def test_the_same_input_and_time_give_the_same_bytes():
+    letter()
+    mail("--archive", "again")
+    assert contents(Path("archive")) == contents(Path("again"))
+
+
+def test_the_timeline_is_coloured_by_family_and_shows_a_brief_event_in_its_place():
+    write_log("flat", FALL)
+    page = html(letter(now=NINE))
+    days = [re.findall(r'width="(\d+)%" bgcolor="(#\w+)"', row) for row in page.split('<tr height="18">')[1:]]
+    today = [colour for width, colour in days[-1] for _ in range(int(width))][:100]
+    opens = int(re.search(r">(\d\d):00</td>", page)[1])
+    assert len(days) == 7 and len(today) == 100
+    assert today.index(family_colour("emergency")) == int((8 + 40 / 60 - opens) / 24 * 100)
+    assert set(today[int((9 - opens) / 24 * 100) + 1 :]) == {"#ffffff"}
+    key = re.findall(r'color:(#\w+);font:18px/1 Arial">■', page)
+    assert family_colour("sleep") in key and len(key) == len(set(key)) <= 10
+
+
+def test_a_past_period_gives_its_verdict_and_warns_of_the_present():
+    write_log("flat", until="2025-04-10")
+    message = letter("--from", "2025-03-31", "--to", "2025-04-06")
+    assert message["Subject"] == "Nothing unusual – Flat, 31 March – 6 April 2025"
+    opening, warning, *_ = plain(message).split("\n\n")
+    assert " ago" in opening and warning.startswith("Check today: ")
+
+
+def test_a_review_compares_the_months_and_links_to_its_page():
+    message = letter("--month", "2025-04", top={"publish": {"url": "https://example.org/care/"}})
+    assert "AGAINST MARCH\n- Sleep" in plain(message) and "HOW COMPLETE THE RECORD WAS" in plain(message)
+    assert re.findall(r"https:\S+", plain(message)) == [
+        "https://example.org/care/#resident=flat&page=reviews/2025-04.html"
     ]
-    assert not re.search(r"https?:|url\(|<svg|<script|data:|flex|var\(", html)
-    assert "No morning medication recorded" in html
-    assert Image.open(io.BytesIO(parts[4].get_content())).width == 1120
 
 
-def test_every_word_in_the_pictures_is_set_in_the_font_that_vl_convert_carries():
-    for picture in letter_about(report_for("flat"), None, None, SOON_AFTER).pictures:
-        fonts = re.findall(r'font-family="([^"]+)"', vl_convert.vegalite_to_svg(picture.spec))
-        assert set(fonts) == {"Liberation Sans"}
+def test_a_label_never_seen_before_is_told_on_a_usual_day():
+    write_log("flat", ("2025-04-02 15:00", "2025-04-02 15:05", "Zither"))
+    assert "zither" in plain(letter("--to", "2025-04-06")).lower()
 
 
-def test_an_unusual_week_leads_with_its_verdict_and_then_its_days():
-    lines = text_about(report_for("flat")).splitlines()
-    assert lines[:4] == ["1 unusual day.", "Simulated flat, 7–13 April 2025", "", "Thursday 10 April 2025"]
-    assert lines[4].startswith("- No morning medication recorded")
-
-
-def test_a_calm_week_says_so_in_a_line():
-    text = text_about(report_for("cottage"))
-    assert text.startswith("Nothing unusual.\n")
-    assert "GAPS" not in text and "CHANGES" not in text
-
-
-@pytest.mark.parametrize(
-    ("days_later", "period", "first_line"),
-    [
-        (2, {}, "Nothing unusual."),
-        (3, {}, "Nothing recorded since 13 April 2025."),
-        (3, {"first": date(2025, 4, 7)}, "Nothing recorded since 13 April 2025."),
-        (3, {"last": LAST}, "Nothing unusual."),
-        (30, {"first": date(2025, 5, 1), "last": date(2025, 5, 7)}, "Nothing recorded."),
-    ],
-)
-def test_a_record_that_has_stopped_is_said_first(days_later, period, first_line):
-    text = text_about(report_for("cottage"), today=LAST + timedelta(days_later), **period)
-    assert text.splitlines()[0] == first_line
-
-
-def test_gaps_and_the_ends_of_the_record_are_listed():
-    table = intervals("cottage")
-    report = analysed("cottage", table[~table["start"].between("2025-04-08 12:00", "2025-04-10 12:00")])
-    text = text_about(report, FIRST - timedelta(1), LAST + timedelta(1))
-    assert re.search(r"Nothing recorded from Tue 8 Apr at \d\d:\d\d to Thu 10 Apr at \d\d:\d\d\.", text)
-    assert "The record begins on 3 March 2025." in text and "The record ends on 13 April 2025." in text
-    assert "Nothing recorded from" not in text_about(report, last=date(2025, 4, 6))
-
-
-def test_a_long_eventful_period_stays_small_and_keeps_its_gravest_day():
-    days = pd.date_range("2024-04-01", LAST).date
-    findings = {day: (Finding("count", "x", "é" * 400, 5, alarming=True),) * 5 for day in days}
-    findings[days[100]] = (Finding("emergency", "fall", "A fall was recorded.", 50, alarming=True),)
-    letter = letter_about(replace(report_for("flat"), findings=findings), days[0], LAST, SOON_AFTER)
-    mail = message.as_email(letter, FRAME, [b""] * len(letter.pictures), None, message.NO_SENDER)
-    assert len(mail.get_body("html").as_bytes()) < 80_000
-    assert "A fall was recorded." in mail.get_body("html").get_content()
-    assert re.search(r"And 3\d\d more days", mail.get_body("html").get_content())
-    assert mail.get_body("plain").get_content().count("é" * 400) == 5 * (len(days) - 1)
+def test_a_new_lasting_change_has_its_picture_attached():
+    table = simulate("cottage", 84, 5, date(2025, 1, 20))
+    is_shortened = (table["start"] > "2025-03-10") & (table["end"] - table["start"] > timedelta(hours=3))
+    table.loc[is_shortened & table["activity"].str.contains("sleep"), "end"] -= pd.Timedelta(minutes=150)
+    table.to_csv("flat.csv", index=False)
+    message = letter("--from", "2025-03-10")
+    (picture,) = (part for part in message.walk() if part.get_content_type() == "image/png")
+    assert re.findall(r'<img src="cid:([^"]+)" alt="[^"]+"', html(message)) == [picture["Content-ID"][1:-1]]
+    assert len(Image.open(io.BytesIO(picture.get_content())).convert("RGB").getcolors(99_999)) > 50
+    assert 'src="data:image/png' in next(Path("archive").rglob("summary.html")).read_text()
 
 
 def test_text_stays_text():
     typed = "<b>{{7*7}} & 'x'</b>"
-    config = Config.model_validate({"residents": {"flat": {"name": typed, "notes": {LAST: typed}}}})
-    letter = letter_about(report_for("flat", config), None, None, SOON_AFTER)
-    assert message.as_text(letter, FRAME).count(typed) == 2
-    page = message.as_page(letter, FRAME, [b""] * len(letter.pictures))
-    assert page.count("&lt;b&gt;{{7*7}} &amp; &#39;x&#39;&lt;/b&gt;") == 3
+    message = letter(name=typed, notes={"2025-04-12": typed})
+    assert plain(message).count(typed) == 2
+    assert html(message).count("&lt;b&gt;{{7*7}} &amp; &#39;x&#39;&lt;/b&gt;") == 3
 
 
-def test_awkward_labels_can_be_drawn():
-    report = report_for("cottage")
-    names = report.activities["name"].replace({"Radio": "</text>&\x01\x0b\uffff'\"", "Lunch": "{{7*7}}"})
-    report = replace(report, activities=report.activities.assign(name=names))
-    assert all(png.startswith(b"\x89PNG") for png in message.draw(letter_about(report, None, None, LAST)))
+def test_a_long_list_is_cut_before_gmail_would_clip_it_and_says_by_how_many():
+    def member(number, attention):
+        words = {"attention": attention, "headline": "Words " * 8}
+        reasons = [
+            Reason(key=str(n), kind="", sentence="", **words | {"headline": f"M{n}"}) for n in range(5)
+        ]
+        now = datetime(2025, 4, 14, 6, 30)
+        return Member(
+            Assessment(
+                id=f"{number}", name=f"No. {number}", as_of=now, expires=None, reasons=reasons, **words
+            ),
+            None,
+        )
 
-
-def test_a_missed_dose_that_is_no_alarm_is_still_in_the_email():
-    miss = Finding("missed_dose", "midday medication", "No midday medication recorded.", 2.6)
-    letter = letter_about(replace(report_for("flat"), findings={LAST: (miss,)}), LAST, LAST, SOON_AFTER)
-    assert miss.sentence in message.as_text(letter, FRAME)
-    assert miss.sentence in message.as_html(letter, FRAME, [""] * len(letter.pictures))
+    members = [*(member(number, "watch") for number in range(999)), member(999, "urgent")]
+    digest = digest_letter("morning", "All", members, [], Config())
+    message = Message(replace(digest, lead=()), Frame(Config())).email("all")
+    shown, left_out = html(message).count("<b>No. "), re.search(r"And (\d+) more", html(message))[1]
+    assert len(message.get_body("html").as_bytes()) < 80_000 and "<b>No. 999" in html(message)
+    assert shown + int(left_out) == plain(message).count("- No. ") == 1000
+    assert "Already known: M0; M1; M2; and 2 more matters." in plain(message)
