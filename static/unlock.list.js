@@ -41,7 +41,7 @@ function rowFor(entry, level) {
   };
   for (const [selector, text] of Object.entries(words)) one(selector, item).textContent = text;
   item.className = attention;
-  one(".new", item).hidden = !matters[0]?.is_new;
+  one(".new", item).hidden = !entry.is_new;
   if (entry.page) one("h2 a", item).href = `#${new URLSearchParams({ resident: id })}`;
   if (entry.phone) one(".detail a", item).href = `tel:${entry.phone.replace(/[^\d+]/g, "")}`;
   const text = [id, name, entry.team, level, headline, ...matters.map((reason) => reason.headline)].join(" ");

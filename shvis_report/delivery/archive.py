@@ -1,9 +1,9 @@
-"""Every letter ever written, and who has been sent it. Only the index pages are ever rewritten.
+"""Every letter ever written, and who has been sent it. No letter is ever rewritten.
 
 archive.json                         the format version
 index.html                           the latest letter on each shelf
 <shelf>/index.html                   all the letters about one resident, or of one digest
-<shelf>/unreadable                   since when their log has failed, while it does
+<shelf>/.last-known.json             the last run's assessment
 <shelf>/<first>_<last>/<revision>/   summary.eml, summary.html, summary.json
     due/, sent/, refused/<address>   empty files: sending was tried; it was accepted; it never will be
 """
@@ -34,7 +34,7 @@ FORMAT = {"format": "shvis-report archive", "version": 1}
 MARKER = "archive.json"
 DEFAULT_SITE = Path("site")
 Stage = Literal["due", "sent", "refused"]
-_UNREADABLE = "unreadable"
+_LAST_KNOWN = ".last-known.json"
 _MARK_EXPIRED = """for (const each of document.querySelectorAll("[data-expires]"))
   each.classList.toggle("expired", new Date(each.dataset.expires) < Date.now());"""
 
@@ -102,9 +102,6 @@ class Archive:
             found = [each for folder in folders for each in _revisions_in(folder)]
             yield from sorted(found, key=lambda each: each.recency, reverse=True)
 
-    def last_assessment(self, shelf: str) -> Assessment | None:
-        return next(filter(None, (each.record.assessment for each in self.revisions(shelf))), None)
-
     def next_revision(self, shelf: str, record: Record) -> Revision:
         period = self.folder / shelf / f"{record.first}_{record.last}"
         taken = (int(path.name) for path in period.glob("*") if path.name.isdecimal())
@@ -118,14 +115,14 @@ class Archive:
         revision.folder.parent.mkdir(exist_ok=True)
         draft.rename(revision.folder)
 
-    def unreadable_since(self, shelf: str, now: datetime) -> str:
-        marker = self.folder / shelf / _UNREADABLE
-        if not marker.exists():
-            write_files(marker.parent, {_UNREADABLE: now.isoformat()})
-        return marker.read_text(encoding="utf-8")
+    def remember(self, assessment: Assessment) -> None:
+        """Whether or not it is mailed, so that a later notice of a failed log can say what was last known."""
+        self.rewrite(self.folder / assessment.id / _LAST_KNOWN, assessment.model_dump_json())
 
-    def note_readable(self, shelf: str) -> None:
-        (self.folder / shelf / _UNREADABLE).unlink(missing_ok=True)
+    def last_known(self, resident_id: str) -> Assessment | None:
+        with suppress(FileNotFoundError, ValidationError):
+            return Assessment.model_validate_json((self.folder / resident_id / _LAST_KNOWN).read_bytes())
+        return None
 
     def write_indexes(self, frame: Frame, changed: Collection[str]) -> None:
         script = {"script": _MARK_EXPIRED, "script_source": hash_source(_MARK_EXPIRED)}
@@ -141,8 +138,8 @@ class Archive:
         self.rewrite(self.folder / "index.html", index(revisions=sorted(latest, key=_place), shelf=False))
 
     def rewrite(self, path: Path, content: str) -> None:
-        write_files(self.folder, {".next": content})
-        (self.folder / ".next").replace(path)
+        write_files(path.parent, {".next": content})
+        (path.parent / ".next").replace(path)
 
 
 def _last_date(period: Path) -> str:

@@ -95,8 +95,7 @@ class _Writer:
 
     def about(self, report: Report) -> Written:
         assessment, home, settings = report.assessment, report.recording.home, report.settings
-        for each in filter(None, (assessment.id, home)):
-            self.clerk.store.note_readable(each)
+        self.clerk.store.remember(assessment)
         if self.only_new:
             alert = brief_letter("alert", assessment, self.config, settings.phone)
             return Written(assessment, home, self.clerk.alert(assessment.id, alert, settings.recipients))
@@ -126,21 +125,13 @@ class _Writer:
             return f"the record ended on {full_date(last_day(report))}"
         return None
 
-    def about_unread(self, resident: Unread, home: str | None) -> Written:
+    def about_unread(self, resident: Unread) -> Written:
         """A notice in place of a summary, so that a broken log does not pass for a quiet week."""
-        store, settings = self.clerk.store, self.config.settings_for(resident.id, home)
-        assessment = assess_unread(
-            resident.id, resident.name, resident.as_of, store.last_assessment(resident.id)
-        )
-        # Only the archive can tell one spell of failures from the next.
-        since = store.unreadable_since(resident.id, resident.as_of)
-        reasons = tuple(
-            one.model_copy(update={"key": f"unreadable {since}"}) if one.kind == "unreadable" else one
-            for one in assessment.reasons
-        )
-        assessment = assessment.model_copy(update={"reasons": reasons})
+        store, settings = self.clerk.store, self.config.settings_for(resident.id, resident.home)
+        assessment = assess_unread(resident.id, resident.name, resident.as_of, store.last_known(resident.id))
+        store.remember(assessment)
         letter = brief_letter("alert" if self.only_new else "unread", assessment, self.config, settings.phone)
-        return Written(assessment, home, self._file(resident.id, letter, settings.recipients))
+        return Written(assessment, resident.home, self._file(resident.id, letter, settings.recipients))
 
     def digests(self, everyone: Sequence[Written]) -> Iterator[tuple[Filed | None, list[str]]]:
         """Each digest, with its problems. They are about the present, so a past period has none."""
@@ -174,7 +165,7 @@ def _finish(
     if not (read or unread):
         raise SharingError("There is no log to summarise. Name one, or set `logs` in shvis.toml.")
     failed = with_housemates(unread, {each.assessment.id for each in read}, writer.config, {})
-    everyone = [*read, *(writer.about_unread(each, each.home) for each in failed)]
+    everyone = [*read, *map(writer.about_unread, failed)]
     # The gravest go first, in case the server stops taking mail.
     everyone.sort(key=lambda each: each.assessment.order)
     problems = [each.cause for each in unread]

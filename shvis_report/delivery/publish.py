@@ -126,6 +126,7 @@ class _Copy:
         entry = Entry(
             assessment=assessment,
             as_of=f"{short_date(assessment.as_of)} at {clock_at(assessment.as_of)}",
+            is_new=assessment.is_new,
             team=settings.team or "",
             phone=settings.phone or "",
             out_of_date=out_of_date,

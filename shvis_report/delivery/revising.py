@@ -24,19 +24,15 @@ def same_issue(letter: Letter, record: Record) -> bool:
 
 
 def changes_since(record: Record, letter: Letter) -> tuple[str, ...]:
-    """What to tell someone who has read the record's letter. The passing of time alone is no change."""
+    """For someone who has read the record's letter. An age that grows, or a matter that eases, is no change."""
     if not record.kind:
         return ()
     before, now = record.facts, letter.facts
     changes = [f"New: {fact.words}" for key, fact in now.items() if key not in before]
     changes += [_moved(now[key]) for key in before if key in now and _rank(now[key]) < _rank(before[key])]
     # A digest is sent again only for what is new. Its residents' own letters say what has passed.
-    if record.assessment and letter.assessment:
-        # Reasons fade with the clock, so their going is news only once more has been recorded.
-        has_moved = record.assessment.last_recorded != letter.assessment.last_recorded
-        for key, fact in before.items():
-            if key not in now and (has_moved or not fact.attention):
-                changes.append(f"No longer reported: {fact.words}")
+    if letter.assessment:
+        changes += [f"No longer reported: {fact.words}" for key, fact in before.items() if key not in now]
     return tuple(dict.fromkeys(changes))
 
 

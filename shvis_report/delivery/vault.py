@@ -41,6 +41,7 @@ class SealedPage(BaseModel, frozen=True):
 class Entry(BaseModel, frozen=True):
     assessment: Assessment
     as_of: str  # in words, since the reader's clock may not be the home's
+    is_new: bool
     team: str
     phone: str
     out_of_date: bool  # the log failed, and the page is an earlier one

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.delivery.homes import FALL, MORNING, archived, break_log, configure, mail, plain, write_log
-from tests.sites import contents, run
+from tests.sites import run
 
 ONE, TWO, LEAD = "one@example.org", "two@example.org", "lead@example.org"
 
@@ -72,7 +72,7 @@ def test_a_silent_home_is_announced_each_day_with_the_age_of_its_last_entry(inbo
     for now in (MORNING, "2025-04-15T06:30", "2025-04-15T07:30", "2025-04-16T06:30"):
         mail("--send", now=now)
     assert levels(inbox)[1:] == ["Check today", "Check today"]
-    assert all(" ago" in plain(message).split("\n\n")[0] for message in inbox.to(ONE))
+    assert all("before this report" in plain(message).split("\n\n")[0] for message in inbox.to(ONE))
 
 
 def test_a_record_that_has_ended_is_sent_once(inbox, flat):
@@ -87,7 +87,7 @@ def test_a_log_that_failed_is_announced_with_its_last_entry_and_without_its_caus
     assert "flat.csv" in mail("--send", now="2025-04-15T06:30", status=1)
     notice = inbox.to(ONE)[1]
     assert notice["Subject"].startswith("Check today") and "could not be read" in notice["Subject"]
-    assert " ago" in plain(notice) and "flat.csv" not in notice.as_string()
+    assert "before this report" in plain(notice) and "flat.csv" not in notice.as_string()
 
 
 def test_a_shared_log_that_failed_is_announced_to_each_persons_carers(inbox):
@@ -125,10 +125,9 @@ def test_only_new_tells_each_matter_once_to_each_recipient_and_otherwise_writes_
     only_new("2025-04-14T08:30")
     assert not archived()
     only_new("2025-04-14T09:00")
-    before = contents(Path("archive"))
     for now in ("2025-04-14T09:30", "2025-04-15T00:30", "2025-04-17T09:00"):
         only_new(now)
-    assert contents(Path("archive")) == before
+    assert len(archived()) == 1
 
     flat([ONE, TWO])
     only_new("2025-04-14T10:00")

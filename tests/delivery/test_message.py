@@ -37,7 +37,7 @@ def test_it_leads_with_the_sites_own_level_and_headline():
     (resident,) = rows(Path("site/data/residents.csv"))
     assert message["Subject"] == f"Urgent: {resident['headline']} – Flat, Mon 14 Apr at 09:00"
     assert plain(message).startswith(f"Urgent: {resident['headline']}.\n")
-    for words in ("Today so far", "Last night", "Doses recorded", "01632 960 123", " ago"):
+    for words in ("Today so far", "Last night", "Doses recorded", "01632 960 123", "before this report"):
         assert words in html(message) and words.lower() in plain(message).lower()
 
 
@@ -74,7 +74,7 @@ def test_a_past_period_gives_its_verdict_and_warns_of_the_present():
     message = letter("--from", "2025-03-31", "--to", "2025-04-06")
     assert message["Subject"] == "Nothing unusual – Flat, 31 March – 6 April 2025"
     opening, warning, *_ = plain(message).split("\n\n")
-    assert " ago" in opening and warning.startswith("Check today: ")
+    assert "before this report" in opening and warning.startswith("Check today: ")
 
 
 def test_a_review_compares_the_months_and_links_to_its_page():

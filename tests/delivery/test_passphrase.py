@@ -2,6 +2,7 @@ import pytest
 
 from shvis_report.delivery import passphrase
 from shvis_report.errors import SharingError
+from shvis_report.model.settings import Config
 
 GOOD = "seven lanterns by the quay"
 
@@ -12,9 +13,11 @@ def test_a_weak_one_is_refused_and_a_good_one_offered(monkeypatch, weak):
     offers = set()
     for _ in range(2):
         with pytest.raises(SharingError, match="SHVIS_PASSPHRASE") as refusal:
-            passphrase.main_passphrase()
-        offers.add(passphrase.checked(str(refusal.value).split()[-1], "The offer"))
+            passphrase.passphrases_for(Config())
+        offers.add(str(refusal.value).split()[-1])
     assert len(offers) == 2
+    monkeypatch.setenv("SHVIS_PASSPHRASE", min(offers))
+    assert passphrase.passphrases_for(Config()).main == min(offers)
 
 
 def test_at_a_terminal_it_is_typed_twice(monkeypatch):
@@ -22,6 +25,6 @@ def test_at_a_terminal_it_is_typed_twice(monkeypatch):
     monkeypatch.delenv("SHVIS_PASSPHRASE", raising=False)
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     monkeypatch.setattr(passphrase, "getpass", lambda prompt: next(typed))
-    assert passphrase.main_passphrase() == GOOD
+    assert passphrase.passphrases_for(Config()).main == GOOD
     with pytest.raises(SharingError, match="differ"):
-        passphrase.main_passphrase()
+        passphrase.passphrases_for(Config())

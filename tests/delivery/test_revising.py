@@ -12,13 +12,10 @@ CARER = "carer@example.org"
 NOW = datetime(2025, 4, 14, 6, 30, tzinfo=UTC)
 
 
-def letter(attention, is_new=True, last_hour=1):
+def letter(attention, is_new=True):
     words = {"attention": attention or "calm", "headline": "Out since 22:00"}
     reasons = [Reason(key="out", kind="out", sentence="", is_new=is_new, **words)] if attention else []
-    heard = NOW.replace(hour=last_hour)
-    assessment = Assessment(
-        id="a", name="A", as_of=NOW, expires=None, reasons=reasons, last_recorded=heard, **words
-    )
+    assessment = Assessment(id="a", name="A", as_of=NOW, expires=None, reasons=reasons, **words)
     return brief_letter("morning", assessment, Config(), None)
 
 
@@ -45,7 +42,7 @@ def test_what_is_known_or_explained_raises_no_alert():
     assert not untold(letter("calm").facts, [], CARER)
 
 
-def test_a_matter_that_fades_with_the_clock_is_no_revision_and_one_that_the_log_ends_is():
+def test_a_matter_that_eases_is_no_revision_and_one_that_has_gone_is():
     before = record(letter("check"))
-    assert changes_since(before, letter("watch")) == changes_since(before, letter(None)) == ()
-    assert changes_since(before, letter(None, last_hour=6)) == ("No longer reported: Out since 22:00.",)
+    assert changes_since(before, letter("watch")) == ()
+    assert changes_since(before, letter(None)) == ("No longer reported: Out since 22:00.",)

@@ -23,7 +23,8 @@ def parse_address(text: str) -> Address:
         (address,) = header.addresses
         is_sound = all(isinstance(defect, NonASCIILocalPartDefect) for defect in header.defects)
         # "a@example.org, B <b@example.org>" is two people, of whom one would be taken for a name.
-        if address.domain and is_sound and not re.search(r"@.*[,;]", name):
+        is_one = not re.search(r"\w@\w", name.lower().replace(mailbox.strip().lower(), ""))
+        if address.domain and is_sound and is_one:
             domain = address.domain
             domain = domain if domain.isascii() else idna.encode(domain, uts46=True).decode()
             return Address(header_text(name), address.username, domain)

@@ -105,7 +105,7 @@ def _row(member: Member, config: Config) -> Item:
         text=one.headline,
         title=one.name,
         attention=one.attention,
-        is_new=bool(asking) and asking[0].is_new,
+        is_new=one.is_new,
         details=(*details, one.last_recorded_sentence),
         link=link_to(config, one.id),
         phone=member.phone,

@@ -45,10 +45,10 @@ def present_letter(report: Report, config: Config, first: date | None = None) ->
     assessment, summary = report.assessment, summarise(report, first)
     ended = assessment.attention == "ended"
     brief = brief_letter("ended" if ended else "morning", assessment, config, report.settings.phone)
-    told = " ".join(reason.sentence for reason in assessment.reasons)
     letter = replace(
         brief,
-        sections=(*sections.present(assessment), *sections.period(report, summary, told)),
+        sections=(*sections.present(assessment), *sections.period(report, summary, assessment)),
+        facts=brief.facts | sections.period_facts(summary, assessment),
     )
     return _with_days(letter, report, summary)
 
@@ -86,7 +86,7 @@ def _past_letter(
         headline=summary.verdict,
         expires=None,
         sections=tuple(parts),
-        facts=sections.verdict_facts(summary),
+        facts=sections.verdict_facts(summary) | sections.period_facts(summary, None),
         warning=warning if now.attention in ("urgent", "check") else None,
     )
     return _with_days(letter, report, summary)
@@ -99,7 +99,6 @@ def _with_days(letter: Letter, report: Report, summary: Summary) -> Letter:
         letter,
         first=summary.first,
         last=summary.last,
-        facts=letter.facts | sections.period_facts(summary),
         timeline=timeline,
         calendar=days if not timeline and len(days) <= MOST_DAYS_IN_CALENDAR else (),
     )

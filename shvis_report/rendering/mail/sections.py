@@ -10,7 +10,7 @@ from shvis_report.judging.review import Review
 from shvis_report.judging.summary import Day, Summary
 from shvis_report.model.assessment import Assessment, Reason
 from shvis_report.model.notes import Note
-from shvis_report.model.report import Finding, Report
+from shvis_report.model.report import Finding, Matter, Report
 from shvis_report.model.wording import clock_at, full_date, listed, short_date
 from shvis_report.rendering.charts.carer.by_date import change_chart, standalone
 from shvis_report.rendering.mail.letter import Fact, Item, Picture, Section, note_words
@@ -35,24 +35,25 @@ def _reason(reason: Reason) -> Item:
     return Item(reason.sentence, attention=reason.attention, is_new=reason.is_new, details=note)
 
 
-def period(report: Report, summary: Summary, told: str = "") -> list[Section]:
-    """Sentences that stand in `told` are not repeated."""
-
-    def untold(items: list[Item]) -> list[Item]:
-        return [item for item in items if item.text not in told]
-
-    findings = [Item(one.sentence, short_date(day.date)) for day, one in _findings(summary)]
-    matters = [Item(matter.sentence) for matter in summary.matters]
-    changes = [Item(change.sentence, is_new=summary.is_new(change)) for change in summary.changes]
+def period(report: Report, summary: Summary, besides: Assessment | None = None) -> list[Section]:
+    """What an assessment's reasons have told, `besides`, is not repeated."""
+    told = " ".join(reason.sentence for reason in besides.reasons) if besides else ""
+    findings = [Item(one.sentence, short_date(day.date)) for day, one in _findings(summary, besides)]
+    matters = [Item(one.sentence) for one in _matters(summary, besides)]
+    changes = [
+        Item(one.sentence, is_new=summary.is_new(one)) for one in summary.changes if one.sentence not in told
+    ]
     context = [
         Item(" ".join(day.context), short_date(day.date))
         for day in summary.days
-        if day.context and day.status not in ("no_data", "learning")
+        if day.context
+        and day.status not in ("no_data", "learning")
+        and day.date < report.recording.as_of.date()
     ]
     return [
-        Section("Days that stood out", untold(findings)),
-        Section("Over several days", untold(matters)),
-        Section("Lasting changes", untold(changes), picture=_new_change(summary)),
+        Section("Days that stood out", findings),
+        Section("Over several days", matters),
+        Section("Lasting changes", changes, picture=_new_change(summary)),
         Section("Doses recorded", [_dose(count.sentence, count.missed) for count in summary.doses], "table"),
         notes(summary.notes[::-1]),
         Section("Gaps in the record", [Item(words) for words in _gaps(report, summary)]),
@@ -96,9 +97,18 @@ def measures(review: Review) -> Section:
     return Section(f"Against {review.before}", items, "table")
 
 
-def _findings(summary: Summary) -> Iterator[tuple[Day, Finding]]:
+def _told_from(besides: Assessment | None) -> date:
+    return besides.week[0].date if besides and besides.week else date.max
+
+
+def _matters(summary: Summary, besides: Assessment | None) -> list[Matter]:
+    return [one for one in summary.matters if one.last < _told_from(besides)]
+
+
+def _findings(summary: Summary, besides: Assessment | None) -> Iterator[tuple[Day, Finding]]:
     """The gravest day first. A label never seen before is told on any day, since it may be an emergency."""
-    for day in sorted(summary.days, key=lambda day: (day.gravity, day.date), reverse=True):
+    days = (day for day in summary.days if day.date < _told_from(besides))
+    for day in sorted(days, key=lambda day: (day.gravity, day.date), reverse=True):
         for finding in day.findings:
             if finding.kind != "spell" and (day.stands_out or finding.kind in _ALWAYS_TOLD):
                 yield day, finding
@@ -117,13 +127,14 @@ def _gaps(report: Report, summary: Summary) -> Iterator[str]:
             )
 
 
-def period_facts(summary: Summary) -> dict[str, Fact]:
+def period_facts(summary: Summary, besides: Assessment | None) -> dict[str, Fact]:
     words = {
         f"finding {day.date} {one.kind} {one.subject}": f"{short_date(day.date)}: {one.sentence}"
-        for day, one in _findings(summary)
+        for day, one in _findings(summary, besides)
     }
-    words |= {f"matter {one.kind} {one.subject}": one.sentence for one in summary.matters}
-    words |= {f"change {one.subject} {one.measure}": one.sentence for one in summary.changes}
+    words |= {f"matter {one.kind} {one.subject}": one.sentence for one in _matters(summary, besides)}
+    if not besides:
+        words |= {f"change {one.subject} {one.measure}": one.sentence for one in summary.changes}
     words |= {f"note {note.date} {note.by} {note.text}": note_words(note) for note in summary.notes}
     return {key: Fact(words=text) for key, text in words.items()}
 

@@ -16,7 +16,7 @@ from shvis_report.model.wording import clock
 from shvis_report.rendering.charts.palette import FAMILY_NAMES, OTHER, family_colour
 
 SLOTS = 100  # in a day, since Outlook takes widths only in whole percentages
-_NOTHING, _TO_COME = "#f4f2ec", "#ffffff"
+_NOTHING, _TO_COME, _OTHER = "#f4f2ec", "#ffffff", "#ccd3da"
 _SHOWN_AS = {"leave": "out", "enter": "out", "nap": "sleep"}  # too alike to tell apart in a key
 _ON_TOP = ("medication", "emergency")
 
@@ -43,7 +43,7 @@ def timeline_of(report: Report, days: Sequence[Day]) -> Timeline | None:
         spans["family"], spans["name"], slots(spans["start"]), slots(spans["end"]), strict=True
     ):
         first = max(0, int(start))
-        cells[first : max(first + 1, round(end))] = family_colour(family)
+        cells[first : max(first + 1, round(end))] = _colour(family)
         shown.setdefault(family, set()).add(name)
     if not shown:
         return None
@@ -56,11 +56,16 @@ def timeline_of(report: Report, days: Sequence[Day]) -> Timeline | None:
         ),
         key=tuple(
             # A family with one member goes by its name: a visit to the kitchen is no meal.
-            (min(shown[family]) if len(shown[family]) == 1 else name, family_colour(family))
+            (min(shown[family]) if len(shown[family]) == 1 else name, _colour(family))
             for family, name in FAMILY_NAMES.items()
             if family in shown
         ),
     )
+
+
+def _colour(family: str) -> str:
+    """The rest can be most of a day, so it is pale enough for time out to show against it."""
+    return _OTHER if family == OTHER else family_colour(family)
 
 
 def _spans(report: Report, opens: datetime, closes: datetime) -> pd.DataFrame:
