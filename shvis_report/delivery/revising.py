@@ -24,7 +24,7 @@ def same_issue(letter: Letter, record: Record) -> bool:
 
 
 def changes_since(record: Record, letter: Letter) -> tuple[str, ...]:
-    """For someone who has read the record's letter. An age that grows, or a matter that eases, is no change."""
+    """For a reader of the record's letter. An age that grows, or a matter that eases, is no change."""
     if not record.kind:
         return ()
     before, now = record.facts, letter.facts
