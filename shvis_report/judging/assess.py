@@ -6,12 +6,13 @@ from datetime import date, datetime, timedelta
 
 from shvis_report.judging.past import LEARNING_DAYS
 from shvis_report.judging.present import telling
+from shvis_report.judging.present.last_night import last_night
 from shvis_report.judging.present.rules.check import check_rules
 from shvis_report.judging.present.situation import URGENT_FOR, Situation, has_ended
-from shvis_report.judging.present.today import last_night, today_so_far
+from shvis_report.judging.present.today import today_so_far
 from shvis_report.judging.present.week import week_reasons
 from shvis_report.judging.present.whereabouts import whereabouts
-from shvis_report.judging.summary import WEEK, Summary, summarise
+from shvis_report.judging.summary import WEEK, summarise
 from shvis_report.model.assessment import ATTENTION, Assessment, Attention, Reason, WeekDay
 from shvis_report.model.report import Finding, Report
 from shvis_report.model.wording import clock_at, full_date
@@ -19,7 +20,8 @@ from shvis_report.model.wording import clock_at, full_date
 # Within a level, the gravest first. "" stands for every other kind.
 KINDS = (
     "emergency", "still", "out", "unseen", "unreadable", "unreachable", "silent", "stopped", "missed_dose",
-    "not_done", "overdue_dose", "stillness", "out_at_night", "rule", "spell", "", "change", "pattern",
+    "not_done", "overdue_dose", "stillness", "out_at_night", "rule", "spell", "", "resumed", "change",
+    "pattern",
     "new_label", "sensor", "trip", "gap", "unconfirmed_dose", "unchecked_rule",
 )  # fmt: skip
 CURRENT = timedelta(hours=2)  # after which a calm headline says how far the record goes
@@ -54,7 +56,7 @@ def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
         is_missing = any(reason.kind in ("still", "out") for reason in present)
         past = week_reasons(situation, week, until=situation.seen if is_missing else datetime.max)
         reasons = _in_order([*present, *past, *unchecked])
-        attention, headline = _verdict(situation, week, reasons)
+        attention, headline = _verdict(situation, reasons)
 
     def zoned(moment: datetime) -> datetime:
         return moment.replace(tzinfo=report.settings.timezone, microsecond=0)
@@ -92,16 +94,15 @@ def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
     )
 
 
-def _verdict(situation: Situation, week: Summary, reasons: Sequence[Reason]) -> tuple[Attention, str]:
-    days = situation.report.days
-    at_rest: Attention = "calm" if days["status"].isin(("usual", "unusual")).any() else "learning"
-    if reasons:
-        first = reasons[0]
+def _verdict(situation: Situation, reasons: Sequence[Reason]) -> tuple[Attention, str]:
+    at_rest: Attention = "learning" if situation.is_learning else "calm"
+    if first := next((one for one in reasons if one.attention != "calm" or one.explained_by), None):
         headline = f"{first.headline} (explained)" if first.explained_by else first.headline
         return (at_rest if first.attention == "calm" else first.attention), headline
-    if at_rest == "learning":
-        so_far = min(int(days["whole"].sum()), LEARNING_DAYS - 1)
-        return at_rest, f"{so_far} of the {LEARNING_DAYS} whole days needed to know what is usual"
+    if situation.is_learning:
+        so_far = min(int(situation.report.days["whole"].sum()), LEARNING_DAYS - 1)
+        needed = f"{so_far} of the {LEARNING_DAYS} whole days needed to know what is usual"
+        return at_rest, needed if so_far else "No whole day has been recorded yet"
     if situation.now - situation.heard > CURRENT:
         return at_rest, f"Nothing unusual up to {telling.since(situation.heard, situation.today)}"
     return at_rest, "Nothing unusual"

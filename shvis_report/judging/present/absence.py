@@ -38,7 +38,8 @@ def absence(situation: Situation) -> Reason | None:
     if _is_night(situation, left):
         at_night = left + STEPPING_OUT if left + STEPPING_OUT <= known else None
     else:
-        at_night = None if _stays_away(situation) else _first_in_night(situation, overdue, heard)
+        long_out = min(overdue, left + timedelta(minutes=LIMIT_AT_FIRST))
+        at_night = None if _stays_away(situation) else _first_in_night(situation, long_out, heard)
     if not at_night and now < overdue:
         return None
 
@@ -66,7 +67,7 @@ def absence(situation: Situation) -> Reason | None:
 
 
 def trips(situation: Situation, since: date) -> Iterator[Reason]:
-    over = situation.absences[: -1 if situation.left else None]
+    over = situation.returns
     over = over[(over.minutes >= TRIP) & (over.end >= situation.minute(datetime.combine(since, time())))]
     for start, end in zip(over.start, over.end, strict=True):
         left, back = situation.moment(start), situation.moment(end)
@@ -85,7 +86,7 @@ def trips(situation: Situation, since: date) -> Iterator[Reason]:
 
 def _limit(situation: Situation, left: datetime) -> tuple[float, str]:
     """The minutes after which an outing is far longer than usual, and a sentence on what is usual."""
-    lengths = situation.absences[:-1].minutes
+    lengths = situation.returns.minutes
     lengths = lengths[lengths < TRIP]
     long = float(np.quantile(lengths, 0.95, method="higher")) if len(lengths) else 0
     if situation.minute(left) < LATELY / 2 * DAY:
@@ -93,6 +94,7 @@ def _limit(situation: Situation, left: datetime) -> tuple[float, str]:
     else:
         limit = max(SHORTEST_LIMIT, FAR_LONGER * long)
         usual = f"Outings seldom last over {duration(long)}." if long else "No earlier outing is recorded."
+    limit = min(limit, TRIP)
     rule = situation.report.settings.rules.out_for_hours
     if rule and rule * HOUR < limit:
         return rule * HOUR, f"Your rule allows {duration(rule * HOUR)}."
@@ -115,7 +117,7 @@ def own_night(situation: Situation) -> tuple[float, float]:
 
 def _stays_away(situation: Situation) -> bool:
     """Whether nights away are a habit of theirs."""
-    earlier = situation.absences[:-1]
+    earlier = situation.returns
     lately = earlier.end >= situation.minute(situation.now) - 2 * LATELY * DAY
     return int((lately & (earlier.minutes >= TRIP)).sum()) >= HABIT
 
@@ -130,7 +132,7 @@ def _first_in_night(situation: Situation, first: datetime, last: datetime) -> da
     start = situation.minute(first)
     minutes = np.arange(start, min(situation.minute(last), start + DAY) + 1e-6, 10)
     minutes = minutes[(minutes - opens) % DAY < closes - opens]
-    earlier = situation.absences[:-1]
+    earlier = situation.returns
     earlier = earlier[earlier.minutes < TRIP]
     near = Spans(earlier.start - HOUR / 2, earlier.end + HOUR / 2).joined()
     times_out = covers(near, minutes[:, None] - DAY * np.arange(1, LATELY + 1)).sum(axis=1)

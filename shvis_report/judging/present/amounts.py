@@ -2,11 +2,12 @@
 
 import math
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from shvis_report.model.report import Series
+from shvis_report.model.report import Report, Series
 from shvis_report.model.review import Comparison, Standing
 from shvis_report.model.wording import clock, duration
 
@@ -14,6 +15,24 @@ FEWEST_DAYS = 3  # for a level
 NOTICEABLE = {"minutes": 15, "clock": 15, "count": 0.3}  # a smaller difference is not worth telling
 
 Dates = tuple[date, date]
+
+
+class Measured(NamedTuple):
+    """One day's value, and what was usual then."""
+
+    value: float = math.nan
+    low: float = math.nan
+    high: float = math.nan
+    standing: Standing = "unknown"
+
+
+def on_day(report: Report, key: str, day: date) -> Measured:
+    series, stamp = report.series.get(key), pd.Timestamp(day)
+    if series is None or stamp not in series.days.index:
+        return Measured()
+    value, low, high = (float(series.days[column][stamp]) for column in ("value", "low", "high"))
+    margin = 0.5 if series.unit == "count" else NOTICEABLE[series.unit]
+    return Measured(value, low, high, standing_of(value, low - margin, high + margin))
 
 
 def values_in(series: Series, period: Dates) -> "pd.Series[float]":

@@ -29,7 +29,7 @@ def dose_reasons(situation: Situation, week: Summary, until: datetime) -> Iterat
             yield _missed(situation, day, missed, is_alarm)
         for dose in by_state["overdue"]:
             yield _overdue(situation, day.date, dose, is_regular=dose.key not in standing)
-        if day.status in ("usual", "unusual") and by_state["unknown"]:
+        if day.status in ("usual", "unusual") and by_state["unknown"] and day.date < situation.running_day:
             yield _unconfirmed(situation, day.date, by_state["unknown"])
 
 

@@ -15,6 +15,7 @@ from shvis_report.model.vocabulary.activities import meanings_of
 
 ENDED_AFTER = timedelta(days=30)
 URGENT_FOR = timedelta(hours=48)
+BACK_TO_BED = 45  # minutes up, after which returning to bed does not undo having got up
 COMING_AND_GOING = 10  # minutes either side of a visit, in which movement may be the visitor's
 _MINUTE = np.timedelta64(1, "m")
 
@@ -155,6 +156,27 @@ class Situation:
             return Spans.of([], [])
         rows = self.report.absences
         return self.spans(rows.assign(end=rows["end"].where(~rows["ongoing"], self.now))).joined()
+
+    @property
+    def returns(self) -> Spans:
+        """The absences that are over."""
+        return self.absences[:-1] if self.left else self.absences
+
+    @cached_property
+    def sleeps(self) -> pd.DataFrame:
+        return self.own[self.own["family"] == "sleep"]
+
+    @cached_property
+    def in_bed(self) -> Spans:
+        return self.spans(self.sleeps).joined(BACK_TO_BED)
+
+    @property
+    def is_in_bed(self) -> bool:
+        return bool(self.sleeps["ongoing"].tail(1).any())
+
+    @cached_property
+    def is_learning(self) -> bool:
+        return not self.report.days["status"].isin(("usual", "unusual")).any()
 
     @cached_property
     def left(self) -> datetime | None:

@@ -11,7 +11,7 @@ from shvis_report.judging.present.absence import trips
 from shvis_report.judging.present.doses import dose_reasons
 from shvis_report.judging.present.situation import URGENT_FOR, Situation
 from shvis_report.judging.summary import Summary, told_together
-from shvis_report.model.assessment import Reason
+from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.report import Finding
 from shvis_report.model.wording import clock_at, counted, listed
 
@@ -90,10 +90,13 @@ def _finding(situation: Situation, day: date, finding: Finding) -> Reason:
     is_new = day >= situation.yesterday_morning.date()
     # A rule can be broken twice on one date.
     hour = f"T{finding.window[0]:%H:%M}" if finding.kind == "rule" and finding.window else ""
+    attention: Attention = "check" if is_new and finding.alarming else "watch"
+    if finding.kind == "new_label" and situation.is_learning and not is_new:
+        attention = "calm"  # at first, most labels are new
     return situation.reason(
         finding.kind,
         f"{finding.subject}:{day}{hour}",
-        "check" if is_new and finding.alarming else "watch",
+        attention,
         f"{finding.headline} {telling.on(day, situation.today)}",
         f"{telling.dated(day)}: {finding.sentence}",
         arose=datetime.combine(day, time()),
@@ -111,7 +114,7 @@ def _matters(situation: Situation, week: Summary) -> Iterator[Reason]:
         is_new = latest >= situation.yesterday_morning.date()
         has_just_stopped = matter.kind == "stopped" and matter.standing and matter.first >= week.first
         yield situation.reason(
-            matter.kind,
+            "resumed" if matter.kind == "stopped" and not matter.standing else matter.kind,
             f"{matter.subject}:{matter.first}",
             "check" if has_just_stopped or (is_new and matter.kind == "spell") else "watch",
             matter.headline,

@@ -8,7 +8,6 @@ from shvis_report.judging.present.absence import absence
 from shvis_report.judging.present.explaining import explanation
 from shvis_report.judging.present.situation import Situation
 from shvis_report.model.assessment import Attention, Reason
-from shvis_report.model.notes import Note
 from shvis_report.model.presence import Stillness
 from shvis_report.model.wording import clock, duration
 
@@ -17,13 +16,23 @@ NEVER_STILL = timedelta(hours=24)  # longer than anyone's own limit, and so in f
 
 def whereabouts(situation: Situation) -> Iterator[Reason]:
     person = absence(situation) if situation.left else _unseen(situation)
+    failing_since = situation.report.recording.unreachable_since
+    if (
+        person
+        and situation.left
+        and situation.is_silent
+        and person.attention in ("watch", "calm")
+        and not failing_since
+    ):
+        # A home that is known to be empty may have nothing to send.
+        yield person.model_copy(update={"attention": "watch"})
+        return
     if person:
         yield person
-    if failing_since := situation.report.recording.unreachable_since:
+    if failing_since:
         yield _unreachable(situation, failing_since)
     elif situation.is_silent:
-        # An empty home may have nothing to send.
-        yield _silence(situation, person.explained_by if person and situation.left else None)
+        yield _silence(situation)
 
 
 def _unseen(situation: Situation) -> Reason | None:
@@ -82,16 +91,14 @@ def _still(situation: Situation, pause: Stillness) -> Reason:
     return _unknown(situation, "still", start, pause.noticed, attention, headline, " ".join(sentences))
 
 
-def _silence(situation: Situation, away: Note | None) -> Reason:
+def _silence(situation: Situation) -> Reason:
     heard = situation.arrived
     headline = f"Nothing has arrived since {telling.since(heard, situation.today)}"
     sentence = (
         f"The record stops at {telling.stamped(heard)}, so nothing is known of the "
         f"{telling.lasting(situation.now - heard)} since. Check on the person, and then on the system."
     )
-    return _unknown(
-        situation, "silent", heard, heard + situation.silent_after, "check", headline, sentence, away
-    )
+    return _unknown(situation, "silent", heard, heard + situation.silent_after, "check", headline, sentence)
 
 
 def _unreachable(situation: Situation, failing_since: datetime) -> Reason:
@@ -111,10 +118,9 @@ def _unknown(
     attention: Attention,
     headline: str,
     sentence: str,
-    note: Note | None = None,
 ) -> Reason:
     """A matter that leaves it unknown how the person is. Even explained, it is not calm."""
-    note = note or explanation(situation.notes, start.date(), situation.today, noticed)
+    note = explanation(situation.notes, start.date(), situation.today, noticed)
     which = f"{start:%Y-%m-%dT%H:%M}"
     reason = situation.reason(
         kind, which, attention, headline, sentence, arose=noticed, day=start.date(), note=note

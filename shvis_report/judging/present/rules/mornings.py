@@ -19,23 +19,20 @@ from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary import rooms
 from shvis_report.model.wording import clock_at, label_key
 
-BACK_TO_BED = 45  # minutes up, after which returning to bed does not undo having got up
 SHORTEST_MORNING = 3 * HOUR
 
 
 def up_by(situation: Situation, by: time) -> Outcomes:
-    own = situation.own
-    sleeps = own[own["family"] == "sleep"]
+    own, sleeps, in_bed = situation.own, situation.sleeps, situation.in_bed
     if sleeps.empty and situation.moves is None:
         yield Unchecked(
             "up_by", "Your rule about getting up cannot be checked", "nothing records sleep or movement"
         )
         return
-    in_bed = situation.spans(sleeps).joined(BACK_TO_BED)
     of_the_night = own["family"].isin(("sleep", "toilet")) | own["activity"].isin(
         (BATHROOM, label_key(rooms.BEDROOM))
     )
-    risings = in_bed.end[: -1 if sleeps["ongoing"].any() else None]
+    risings = in_bed.end[: -1 if situation.is_in_bed else None]
     signs = np.concatenate([situation.minutes(own.loc[~of_the_night, "start"]), risings])
     if sleeps.empty and (moves := situation.moves) is not None:
         signs = np.append(

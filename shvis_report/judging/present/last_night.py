@@ -1,0 +1,73 @@
+"""Last night, against what was usual before it."""
+
+import math
+from datetime import date, timedelta
+
+from shvis_report.judging.present import amounts, telling
+from shvis_report.judging.present.situation import Situation
+from shvis_report.model.report import Report
+from shvis_report.model.wording import clock, counted, duration
+
+A_NIGHT = timedelta(hours=12)
+NOON = 12
+
+
+def last_night(situation: Situation) -> str:
+    """Empty where the home cannot show a night."""
+    report, day = situation.report, situation.running_day
+    if "sleep" not in report.series:
+        return ""
+    length = amounts.on_day(report, "sleep", day).value
+    if situation.left and situation.left.date() < day:
+        return "Not at home last night."
+    if math.isnan(length):
+        if situation.now - situation.seen >= A_NIGHT or situation.now.hour >= NOON:
+            return "Last night was not recorded."
+        return (
+            "The night is not over yet."
+            if situation.is_in_bed
+            else "It is too soon to say how the night went."
+        )
+    told = " ".join(filter(None, [_sleep(report, day, length), _hours(report, day), _visits(report, day)]))
+    return told if day == situation.today else f"The night before this one: {telling.in_sentence(told)}"
+
+
+def _sleep(report: Report, day: date, length: float) -> str:
+    estimated = report.series["sleep"].estimated
+    if not length:
+        return "No time in bed was seen." if estimated else "No sleep was recorded."
+    bedtime, rising = (amounts.on_day(report, key, day).value for key in ("bedtime", "rising"))
+    hours = "" if math.isnan(bedtime + rising) else f" between {clock(bedtime)} and {clock(rising)}"
+    if length > rising - bedtime + 1:  # as with sleep in a chair before it
+        hours = f" in all, with the main part{hours}"
+    words = (
+        f"In bed for about {duration(length)}{hours} (estimated)"
+        if estimated
+        else f"Slept {duration(length)}{hours}"
+    )
+    return f"{words}{_against_usual(report, 'sleep', day)}."
+
+
+def _hours(report: Report, day: date) -> str:
+    shifts = [
+        f"{what} {amounts.direction(report.series[key], standing)}"
+        for key, what in (("bedtime", "to bed"), ("rising", "up"))
+        if (standing := amounts.on_day(report, key, day).standing) in ("above", "below")
+    ]
+    return f"{telling.capitalised(' and '.join(shifts))} than usual." if shifts else ""
+
+
+def _visits(report: Report, day: date) -> str:
+    visits = amounts.on_day(report, "night_toilet", day).value
+    if math.isnan(visits):
+        return ""
+    noun = "bathroom visit" if report.series["night_toilet"].estimated else "toilet visit"
+    return f"{counted(int(visits), noun) if visits else f'No {noun}s'}{_against_usual(report, 'night_toilet', day)}."
+
+
+def _against_usual(report: Report, key: str, day: date) -> str:
+    night, series = amounts.on_day(report, key, day), report.series[key]
+    if night.standing in ("usual", "unknown"):
+        return ", as usual" if night.standing == "usual" else ""
+    usual = amounts.written_range(series, night.low, night.high)
+    return f", {amounts.direction(series, night.standing)} than the usual {usual}"
