@@ -28,7 +28,6 @@ _MEASURES = {
     "movement": "movement",
 }
 _NIGHTLY = ("sleep", "night_up", "night_toilet")
-_MINUTE = pd.Timedelta(minutes=1)
 
 
 def trends_of(report: Report) -> tuple[Trend, ...]:
@@ -156,7 +155,7 @@ def nights_of(report: Report) -> pd.DataFrame:
     rows = rows.loc[rows["kind"].isin(("sleep", "toilet")), ["date", "kind", "start", "end"]]
     if len(report.absences):
         left = report.absences["start"].dt.normalize()
-        times = {edge: (report.absences[edge] - left) / _MINUTE for edge in ("start", "end")}
+        times = {edge: (report.absences[edge] - left).dt.total_seconds() / 60 for edge in ("start", "end")}
         rows = pd.concat([rows, pd.DataFrame({"date": left, "kind": "out", **times})], ignore_index=True)
     # A row for each night that a stretch touches, whichever date counts it.
     first = np.floor((rows["start"].to_numpy(float) - closes) / DAY).astype(int) + 1
@@ -188,6 +187,6 @@ def _on_their_dates(report: Report) -> pd.DataFrame:
         return nothing.astype({"date": "datetime64[us]", "start": float, "end": float})
     return rows.assign(
         family=rows["activity"].map(report.activities["family"]),
-        start=(rows["start"] - rows["date"]) / _MINUTE,
-        end=(rows["end"] - rows["date"]) / _MINUTE,
+        start=(rows["start"] - rows["date"]).dt.total_seconds() / 60,
+        end=(rows["end"] - rows["date"]).dt.total_seconds() / 60,
     )

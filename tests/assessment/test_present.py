@@ -146,9 +146,9 @@ def test_a_trip_is_told_as_leaving_and_returning(folder):
 
 def test_a_dose_is_overdue_only_as_far_as_the_record_goes(folder):
     rows = without(diary(), at(0, "04:00"), at(0, "12:00"), "take_medicine")
-    current = assess(folder, rows, at(0, "13:30"))
-    assert current.attention == "check"
-    assert current.headline.startswith("Morning medication overdue since 08:")
+    current = assess(folder, rows, at(0, "11:00"))
+    assert verdict(current) == ("watch", "Morning medication overdue since 08:26 today")
+    assert report_at(folder, at(0, "13:30")).assessment.attention == "check"
     assert current.doses == ("Morning medication: 6 of 7", "Evening medication: 6 of 6")
     assert assess(folder, until(rows, at(0, "06:50")), at(0, "11:00")).attention == "calm"
 

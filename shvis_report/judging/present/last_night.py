@@ -62,7 +62,8 @@ def _visits(report: Report, day: date) -> str:
     if math.isnan(visits):
         return ""
     noun = "bathroom visit" if report.series["night_toilet"].estimated else "toilet visit"
-    return f"{counted(int(visits), noun) if visits else f'No {noun}s'}{_against_usual(report, 'night_toilet', day)}."
+    count = counted(int(visits), noun) if visits else f"No {noun}s"
+    return f"{count}{_against_usual(report, 'night_toilet', day)}."
 
 
 def _against_usual(report: Report, key: str, day: date) -> str:
