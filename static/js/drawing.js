@@ -22,8 +22,9 @@ class Figure {
   }
 
   /** The style sheet uses this where the layout does not set the height itself. */
-  wantHeight({ height, padding }, most = Infinity) {
-    this.plot.style.setProperty("--height", `${Math.min(height, most) + padding.top + padding.bottom}px`);
+  wantHeight({ height, padding, usermeta: { aspect } }, most = Infinity) {
+    const wanted = Math.min(height, most, aspect ? Math.round(aspect * this.plot.clientWidth) : Infinity);
+    this.plot.style.setProperty("--height", `${wanted + padding.top + padding.bottom}px`);
   }
 
   /** Updates queue up, because a view cannot change while it is being drawn. */

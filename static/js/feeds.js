@@ -44,7 +44,7 @@ const FEEDS = {
       ? !anyChosen(page, rows.flatMap(({ a }) => a)) && nothingOf(page, "on these dates")
       : "No date is picked.";
     const spec = ganttSpec(mode);
-    const savedHeight = Math.max(rows.length, 1) * page.specs[spec].usermeta.row;
+    const savedHeight = Math.max(rows.length, 1) * rowHeight(page);
     return { spec, data: { rows, marked }, marks: barsADay * rows.length, notice, savedHeight };
   },
 
@@ -74,6 +74,11 @@ const FEEDS = {
 };
 
 const ganttSpec = (mode) => (mode === "timeline" ? "gantt" : `gantt-${mode}`);
+
+function rowHeight({ specs, selection: { mode, only } }) {
+  const { rows } = specs[ganttSpec(mode)].usermeta;
+  return rows[only.length] ?? rows[0];
+}
 
 function picked({ selection: { picks }, byDay }) {
   return picks.map((day, pick) => ({ ...byDay.get(day), pick, picks: picks.length }));
@@ -124,9 +129,9 @@ function averageDay(page) {
 /** Every listed date in order, and the page of them that fits the chart and holds the date on show. */
 function ganttRows(page) {
   const { picks, dates, sort, showing, mode } = page.selection;
-  const { padding, usermeta } = page.specs[ganttSpec(mode)];
+  const { padding } = page.specs[ganttSpec(mode)];
   const room = one("[data-chart=gantt] .plot").clientHeight - padding.top - padding.bottom;
-  const fit = Math.max(Math.floor(room / usermeta.row), 3);
+  const fit = Math.max(Math.floor(room / rowHeight(page)), 3);
   const listed = page.days.filter((day) => (dates === "picked" ? picks.includes(day.day) : inRange(page, day)));
   if (sort === "score") listed.sort((a, b) => (b.score ?? -1) - (a.score ?? -1));
   // Dates are paged from the end, so that the latest page is a full one.

@@ -32,7 +32,8 @@ BAR_TIP = expr(
     f" + ' (' + {duration_of('datum.e - datum.s')} + ')'"
 )
 PAGE = 31  # dates, where nothing limits the height
-ROW, LAYERED_ROW = 15, 48  # the least height of a date, in pixels
+# The least height of a date in pixels, by the number of chosen activities. The first serves for all others.
+_ROW, _LAYERED_ROW = [15], [48, 15, 22, 30, 38]
 _MOST_LAYERS = 12
 _GUTTER = 88
 _TOP, _BOTTOM = "datum.row * step + 2", "(datum.row + 1) * step - 2"
@@ -40,7 +41,7 @@ _TOP, _BOTTOM = "datum.row * step + 2", "(datum.row + 1) * step - 2"
 
 def timeline(palette: Palette, opens: float) -> Spec:
     bars = _clock_bars(opens, _TOP, _BOTTOM)
-    return _by_date("Each day’s activities over 24 hours", _from(opens), bars, palette, ROW)
+    return _by_date("Each day’s activities over 24 hours", _from(opens), bars, palette, _ROW)
 
 
 def layered(palette: Palette, opens: float) -> Spec:
@@ -55,7 +56,7 @@ def layered(palette: Palette, opens: float) -> Spec:
         _from(opens),
         _clock_bars(opens, top, f"{top} + {thickness}"),
         palette,
-        LAYERED_ROW,
+        _LAYERED_ROW,
     )
     spec["params"] += [
         {"name": "family", "value": [families.index(family) for family in palette.families]},
@@ -84,7 +85,7 @@ def cumulative(palette: Palette) -> Spec:
     bar = {"type": "rect", "y": expr(_TOP), "y2": expr(_BOTTOM), "color": COLOUR, "tooltip": tip}
     bars = layer("rows", bar, encoding, *BARS, *totals)
     return _by_date(
-        "Each day’s total hours by activity", "Sleep is that of the night before.", bars, palette, ROW
+        "Each day’s total hours by activity", "Sleep is that of the night before.", bars, palette, _ROW
     )
 
 
@@ -96,9 +97,10 @@ def _clock_bars(opens: float, top: str, bottom: str) -> Spec:
     closes = opens + DAY
     within = [
         {"filter": f"datum.s < {closes} && (datum.e > {opens} || datum.s >= {opens})"},
-        # Any wider, and a short bar would hide its neighbours.
+        # Among all the activities, a short bar that was drawn any wider would hide its neighbours.
         *calculate(
-            since=f"max(datum.s, {opens})", until=at_least("datum.since", f"min(datum.e, {closes})", 1.5)
+            since=f"max(datum.s, {opens})",
+            until=at_least("datum.since", f"min(datum.e, {closes})", "(length(only) ? 3 : 1.5)"),
         ),
     ]
     bar = {"type": "rect", "y": expr(top), "y2": expr(bottom), "color": COLOUR, "tooltip": BAR_TIP}
@@ -107,7 +109,7 @@ def _clock_bars(opens: float, top: str, bottom: str) -> Spec:
     )
 
 
-def _by_date(description: str, reading: str, bars: Spec, palette: Palette, least: int) -> Spec:
+def _by_date(description: str, reading: str, bars: Spec, palette: Palette, least: list[int]) -> Spec:
     middle = "(datum.row + 0.5) * step"
     label = text(
         "(datum.flagged ? '▼ ' : '') + datum.label",
@@ -141,9 +143,9 @@ def _by_date(description: str, reading: str, bars: Spec, palette: Palette, least
             *badges("marked", "width + 11", middle),
         ],
         padding=(20, 20, 2, _GUTTER),
-        height=PAGE * ROW,
+        height=PAGE * _ROW[0],
         datasets={"rows": [], "marked": []},
         params=activity_params(palette),
-        derived={"step": f"min(height / max(length(data('rows')), 1), {3 * least})"},
-        saved=saved | {"row": least},
+        derived={"step": f"min(height / max(length(data('rows')), 1), {3 * least[0]})"},
+        saved=saved | {"rows": least},
     )

@@ -127,9 +127,9 @@ def time_of_day(field: str, orient: str = "top", opens: float = 0) -> Spec:
     return {"field": field, "type": "quantitative", "scale": scale, "axis": axis}
 
 
-def at_least(start: str, end: str, pixels: float) -> str:
+def at_least(start: str, end: str, pixels: float | str) -> str:
     """Where a bar is drawn to. A dose takes seconds, and must still be visible."""
-    return f"max({end}, {start} + {pixels * DAY} / width)"
+    return f"max({end}, {start} + {pixels} * {DAY} / width)"
 
 
 def clock_of(minutes: str) -> str:

@@ -74,7 +74,8 @@ def radar(palette: Palette) -> Spec:
             reading,
             *keys,
             width=640,
-        ),
+        )
+        | {"aspect": 0.95},
     )
 
 

@@ -43,8 +43,8 @@ def selected(view: Spec, days: list[Record], selection: Selection, **params: Any
         ],
     }
     height, sizes = view["height"], view["usermeta"]
-    if "row" in sizes:
-        height = len(rows) * sizes["row"]
+    if "rows" in sizes:
+        height = len(rows) * (sizes["rows"][len(selection.only) :] or sizes["rows"])[0]
     elif "lane" in sizes and selection.only:
         height = min(height, len(selection.only) * sizes["lane"])
     return Chart.of(view, datasets, {"only": selection.only, **params}, height)

@@ -58,9 +58,8 @@ def space_radar(places: Places, palette: Palette) -> Spec:
             "top": f"(height - side * {places.aspect:.4f}) / 2",
             "radius": f"{places.radius:.4f} * side",
         },
-        saved=caption(
-            "Where activities happened", "'on the dates numbered below'", reading, *keys, width=640
-        ),
+        saved=caption("Where activities happened", "'on the dates numbered below'", reading, *keys, width=640)
+        | {"aspect": round(places.aspect, 3)},
         # Plans are drawn for paper, so a chart with one is light in either theme.
         **({"background": "#ffffff"} if places.image else {}),
     )

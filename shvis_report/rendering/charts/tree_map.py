@@ -72,13 +72,14 @@ def _tiles(report: Report, row: int, palette: Palette) -> list[Spec]:
 
 
 def _tile_layers() -> list[Spec]:
-    common = {"opacity": expr(f"{CHOSEN} ? 1 : 0.25"), "cursor": "pointer"}
+    common: Spec = {"cursor": "pointer"}
     common["tooltip"] = expr("names[datum.a] + '\\n' + format(datum.weight, '.0%') + ' of the weight'")
     tile = {"type": "rect", "color": COLOUR, "stroke": expr("surface"), "strokeWidth": 2, "cornerRadius": 4}
+    tile["opacity"] = expr(f"{CHOSEN} ? 1 : 0.2")
     words = common | {
         "align": "left",
         "dx": 4,
-        "color": expr("inks[datum.a]"),
+        "color": expr(f"{CHOSEN} ? inks[datum.a] : muted"),
         "limit": expr("datum.wide - 6"),
     }
     # A name that is too long for its tile takes a line for each word, if there is the height.
