@@ -51,8 +51,10 @@ def row(moment, entity, state, **attributes):
 
 def month():
     events = simulate_sensors(DAYS, 1, FIRST_DAY)
+    # Within a second, a sensor goes off before it comes on again.
+    milliseconds = np.arange(len(events)) % 400 + np.where(events["value"] == "ON", 500, 1)
     times = events["time"].dt.tz_localize(ZONE, ambiguous=np.ones(len(events), bool))
-    times += pd.to_timedelta(np.arange(len(events)) % 997 + 1, unit="ms")
+    times += pd.to_timedelta(milliseconds, unit="ms")
     words = {"ON": "on", "OPEN": "on", "OFF": "off", "CLOSE": "off"}
     rows = zip(times, events["sensor"], events["value"], strict=True)
     return [row(time, SENSORS[sensor][0], words.get(value, value)) for time, sensor, value in rows]

@@ -19,7 +19,7 @@ from shvis_report.reading.home_assistant.entities import may_be_read
 from shvis_report.reading.home_assistant.recognise import Form
 from shvis_report.reading.home_assistant.states import EARLIEST, INSTANT, Instants, States, table_of
 from shvis_report.reading.ledger import Damage, Ledger
-from shvis_report.reading.text import read_blocks, split_lines
+from shvis_report.reading.text import Blocks, split_lines
 from shvis_report.reading.times import TimeParser
 
 HEADER_LINES = 50
@@ -27,7 +27,8 @@ _UTC = ZoneInfo("UTC")
 
 
 def read_export(path: Path, settings: Resident) -> States:
-    sensor, state, text = pa.concat_tables(_cells(path)).combine_chunks().columns
+    blocks = Blocks(path)
+    sensor, state, text = pa.concat_tables(_cells(blocks)).combine_chunks().columns
     sensor, state = (pc.utf8_lower(column.chunk(0)).dictionary_encode() for column in (sensor, state))
     time = _times(text.chunk(0), settings)
     names, code = sensor.dictionary.to_pylist(), sensor.indices.to_numpy()
@@ -36,7 +37,9 @@ def read_export(path: Path, settings: Resident) -> States:
     timed = time >= EARLIEST
 
     ledger = Ledger()
-    ledger.add_file(path.name.encode(errors="replace").decode(), Form.EXPORT.value, len(time))
+    ledger.add_file(
+        path.name.encode(errors="replace").decode(), Form.EXPORT.value, len(time), blocks.encoding
+    )
     ledger.note(Damage.NO_TIME, np.flatnonzero(is_entity & ~timed))
     ledger.note(Damage.BAD_VALUE, np.flatnonzero(timed & ~is_entity))
 
@@ -47,10 +50,10 @@ def read_export(path: Path, settings: Resident) -> States:
     return States(rows, ledger.accounts()[0], heard_until=heard_until)
 
 
-def _cells(path: Path) -> Iterator[pa.Table]:
+def _cells(blocks: Blocks) -> Iterator[pa.Table]:
     """The entity, state and time of every line, as text."""
     layout, count = None, 0
-    for block in read_blocks(path):
+    for block in blocks:
         lines = split_lines(block)
         limits.LINES.check(count := count + len(lines))
         splitter, places = layout = layout or _layout(lines[:HEADER_LINES])
@@ -78,7 +81,7 @@ def _times(texts: pa.Array, settings: Resident) -> Instants:
     times = parser.parse(texts)
     if (order := parser.settled_order(settings.date_order)) != parser.order:
         times = TimeParser(_UTC, order).parse(texts)
-    return np.asarray(times).view("datetime64[us]").astype(INSTANT)
+    return times.astype(INSTANT)
 
 
 def _carried_over(

@@ -33,11 +33,11 @@ NAMED_IN_A_REFUSAL = 3
 
 @dataclass(frozen=True)
 class History:
-    """Each field is as in Recording. There are no events if the home has never been reached."""
+    """Each field is as in Recording."""
 
     events: pd.DataFrame
     sensors: pd.DataFrame
-    heard_until: datetime | None
+    heard_until: datetime
     outages: tuple[tuple[datetime, datetime], ...]
     unreachable_since: datetime | None
     accounts: tuple[LogAccount, ...]
@@ -50,9 +50,8 @@ def read_history(paths: Sequence[Path], settings: Resident, table: pd.DataFrame 
     entities = _entities(files)
     described = {sensor: entity.described(stated.get(sensor, "")) for sensor, entity in entities.items()}
     moved = [sensor for sensor, about in described.items() if about.kind in MOVED_BY_A_PERSON]
-    failing = [file.unreachable_since for file in files if file.unreachable_since is not None]
     try:
-        if not moved and not failing:
+        if not moved:
             raise LogError(_nothing_to_use(files, described))
         refuse_two_homes(files, described)
         zone = _zone(settings, files)
@@ -60,12 +59,8 @@ def read_history(paths: Sequence[Path], settings: Resident, table: pd.DataFrame 
         others = f" and {len(files) - 1} more" if len(files) > 1 else ""
         raise LogError(f"{files[0].account.file}{others}: {error}") from error
 
-    accounts = tuple(file.account for file in files)
-    unreachable_since = moment_on_wall_clock(min(failing), zone) if failing else None
+    failing = [file.unreachable_since for file in files if file.unreachable_since is not None]
     covered = [span for file in files if (span := _period(file, moved))]
-    if not covered:
-        return History(_NO_EVENTS, _sensors([]), None, (), unreachable_since, accounts)
-
     rows = Rows.merged([file.rows for file in files])
     changes = changes_in(rows)
     # Thermometers' hourly statistics outlast the history of movement, and would show a home with none.
@@ -82,8 +77,8 @@ def read_history(paths: Sequence[Path], settings: Resident, table: pd.DataFrame 
             for start, end in outages
             if first <= start < last
         ),
-        unreachable_since,
-        accounts,
+        moment_on_wall_clock(min(failing), zone) if failing else None,
+        tuple(file.account for file in files),
     )
 
 
@@ -114,6 +109,8 @@ def _entities(files: Sequence[States]) -> dict[str, Entity]:
 
 
 def _nothing_to_use(files: Sequence[States], described: Mapping[str, Described]) -> str:
+    if not described and any(file.unreachable_since is not None for file in files):
+        return "Home Assistant cannot be reached, and has given no history. `shvis-report pull` says why."
     if not described and any(file.account.set_aside for file in files):
         return "None of its times can be read. Expected ones such as 2025-10-13T07:00:17.025Z."
     names = list(described)
@@ -161,8 +158,3 @@ def _sensors(entities: list[Entity]) -> pd.DataFrame:
     rows = [(each.name or each.id, "", "", each.device_class, "") for each in entities]
     index = pd.Index([each.id for each in entities], dtype="str")
     return pd.DataFrame(rows, index, ["name", "room", "kind", "device_class", "basis"], dtype="str")
-
-
-_NO_EVENTS = pd.DataFrame(columns=["time", "sensor", "state", "value"]).astype(
-    {"time": "datetime64[us]", "sensor": "category", "state": "int8", "value": "float32"}
-)
