@@ -27,6 +27,7 @@ async function unpack(base64) {
 async function openSingleFile(start) {
   const parts = ["title", ".masthead nav", "main", "footer"];
   const overview = parts.map((selector) => one(selector).cloneNode(true));
+  const { section } = document.body.dataset;
   const files = await unpack(one("#packed").textContent);
   // Each script beside the pages only sets a global to some JSON, and the policy allows none to run.
   for (const [path, text] of Object.entries(files)) {
@@ -42,6 +43,7 @@ async function openSingleFile(start) {
     const known = path.endsWith(".html") && Object.hasOwn(files, path);
     const page = known && new DOMParser().parseFromString(files[path], "text/html");
     parts.forEach((selector, part) => one(selector).replaceWith(page ? one(selector, page) : overview[part].cloneNode(true)));
+    document.body.dataset.section = page ? page.body.dataset.section : section;
     for (const link of all(":is(nav, main, footer) a[href]:not([href^='#'])")) rewire(link, files);
     const place = history.state?.place;
     if (shown) {
@@ -60,8 +62,8 @@ async function openSingleFile(start) {
 
 /** A link to page.html#id becomes a key with no value. */
 function sectionNamed() {
-  const [id] = [...fragment()].find(([, value]) => !value) ?? [];
-  return id && document.getElementById(id);
+  const id = location.hash.slice(1).split("&").find((key) => !key.includes("="));
+  return id ? document.getElementById(id) : null;
 }
 
 /** The browser would restore the scroll before the page is back, so each history entry holds its own. */
@@ -76,7 +78,7 @@ function keepPlace(isShown) {
     clearTimeout(resting);
     resting = setTimeout(save, 350); // Safari allows 100 changes of history in 30 s
   });
-  addEventListener("click", ({ target }) => target.closest("a") && save(), true);
+  addEventListener("click", save, true);
 }
 
 function returnTo({ top, open }) {

@@ -56,8 +56,8 @@ def test_a_resident_who_is_unreadable_or_left_out_is_never_passed_over(inbox, ho
     break_log("lodge")
     mail("annexe.csv", "lodge.csv", "--send", status=1)
     assert names(inbox.to(ALL)[0]) == ["Lodge", "Annexe"]
-    assert inbox.subjects_to(NORTH)[0].startswith("Incomplete")
-    assert "This list says nothing of terrace.".lower() in plain(inbox.to(NORTH)[0]).lower()
+    assert inbox.subjects_to(NORTH)[0].startswith("Incomplete: No report on Terrace")
+    assert "This list says nothing of Terrace." in plain(inbox.to(ALL)[0])
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_a_list_that_is_no_longer_republished_does_not_stay_calm(page, address):
 
 def test_a_link_from_an_email_opens_its_page_and_every_page_works(page, address):
     unlock(page, f"{address}#resident=flat&page=reviews/2025-03.html")
-    expect(page.locator("h1")).to_contain_text("March 2025")
+    expect(page.get_by_role("heading", level=1, name="March 2025")).to_be_visible()
     for name in ("Trends", "Explore"):
         page.get_by_role("navigation", name="Pages").get_by_role("link", name=name).click()
         expect(page.locator("nav [aria-current]")).to_have_text(name)
@@ -131,7 +131,7 @@ def test_a_link_from_an_email_opens_its_page_and_every_page_works(page, address)
     page.get_by_role("link", name="Mill").click()
     expect(page.get_by_role("alert")).to_contain_text("Out of date")
     page.go_back()
-    expect(page.locator("h1")).to_have_text("Residents")
+    expect(page.get_by_role("heading", name="Residents")).to_be_visible()
 
 
 def test_a_residents_own_passphrase_opens_their_report_alone(page, address):
@@ -193,8 +193,11 @@ def test_a_report_that_is_still_arriving_when_another_tab_locks_is_never_shown(p
     unlock(page, address)
     expect(page.locator("#lock")).to_be_visible()
     slow = page.context.new_page()
-    slow.route("**/*.bin", lambda route: None)
+    held = []
+    slow.route("**/*.bin", lambda route: held.append(route))
     with slow.expect_request("**/*.bin"):
         slow.goto(f"{address}#resident=flat")
     page.locator("#lock").click()
+    expect_locked(slow)
+    held[0].continue_()
     expect_locked(slow)

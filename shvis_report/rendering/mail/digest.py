@@ -48,10 +48,12 @@ def digest_letter(
     levels = {level: list(run) for level, run in groupby(ordered, lambda each: each.assessment.attention)}
     counts = [f"{len(run)} {_COUNTED_AS[level]}" for level, run in levels.items()]
     top = assessments[0]
-    headline = f"{counted(len(members), 'resident')}: {listed(counts)}"
-    lead = []
+    everyone = counted(len(members), "resident")
+    headline = f"{len(levels[top.attention])} of {everyone}"
     if top.attention in ("urgent", "check"):
-        headline, lead = f"{top.headline} ({top.name})", [f"{headline}."]
+        headline = f"{top.headline} ({top.name})"
+    elif missing:
+        headline = f"No report on {listed(missing)}"
     notices = [Item(f"{one.headline}. {one.sentence}", attention="check") for one in notices_of(assessments)]
     facts = {
         f"reason {one.id} {reason.key}": reason_fact(reason, f"{one.name}: ")
@@ -73,7 +75,7 @@ def digest_letter(
         expires=min(
             (one.expires for one in assessments if one.expires), key=datetime.timestamp, default=None
         ),
-        lead=tuple(lead),
+        lead=(f"{everyone}: {listed(counts)}.",),
         sections=(
             Section("The system", notices),
             *(
@@ -86,23 +88,24 @@ def digest_letter(
             ),
         ),
         facts=facts,
-        warning=unknown if missing else None,
+        warning=unknown if missing and not is_calm_but_incomplete else None,
         link=link_to(config),
     )
 
 
 def _row(member: Member, config: Config) -> Item:
     one = member.assessment
-    asking = [reason for reason in one.reasons if reason.attention != "calm"]
+    asking = [reason for reason in one.reasons if reason.attention not in ("calm", "ended")]
     others = [reason for reason in asking if reason.headline != one.headline]
     details = []
-    for label, is_new in (("New since yesterday", True), ("Already known", False)):
+    for label, is_new in (("Also new", True), ("Also known", False)):
         headlines = [reason.headline for reason in others if reason.is_new == is_new]
         if headlines:
             details.append(f"{label}: {'; '.join(_shortened(headlines, MOST_REASONS, 'matter'))}.")
     details += _shortened([note_words(note) for note in one.notes], MOST_NOTES, "note")
+    is_known = bool(asking) and not one.is_new
     return Item(
-        text=one.headline,
+        text=f"Known: {one.headline}" if is_known else one.headline,
         title=one.name,
         attention=one.attention,
         is_new=one.is_new,

@@ -9,6 +9,7 @@ from shvis_report.judging.summary import Summary, Tone, summarise
 from shvis_report.model.assessment import Assessment, Attention
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
+from shvis_report.model.wording import clock_at, full_date
 from shvis_report.rendering.mail import sections
 from shvis_report.rendering.mail.letter import Item, Kind, Letter, Section, level_of, link_to, reason_fact
 from shvis_report.rendering.mail.timeline import timeline_of
@@ -84,6 +85,7 @@ def _past_letter(
         attention=_COLOURS[summary.tone],
         level="",
         headline=summary.verdict,
+        lead=(f"Written on {full_date(now.as_of)} at {clock_at(now.as_of)}. {now.last_recorded_sentence}",),
         expires=None,
         sections=tuple(parts),
         facts=sections.verdict_facts(summary) | sections.period_facts(summary, None),

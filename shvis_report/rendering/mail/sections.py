@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, time
+from itertools import groupby
 
 import pandas as pd
 
@@ -11,7 +12,8 @@ from shvis_report.judging.summary import Day, Summary
 from shvis_report.model.assessment import Assessment, Reason
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Finding, Matter, Report
-from shvis_report.model.wording import clock_at, full_date, listed, short_date
+from shvis_report.model.review import DoseCount
+from shvis_report.model.wording import clock_at, counted, full_date, listed, short_date
 from shvis_report.rendering.charts.carer.by_date import change_chart, standalone
 from shvis_report.rendering.mail.letter import Fact, Item, Picture, Section, note_words
 
@@ -43,21 +45,14 @@ def period(report: Report, summary: Summary, besides: Assessment | None = None) 
     changes = [
         Item(one.sentence, is_new=summary.is_new(one)) for one in summary.changes if one.sentence not in told
     ]
-    context = [
-        Item(" ".join(day.context), short_date(day.date))
-        for day in summary.days
-        if day.context
-        and day.status not in ("no_data", "learning")
-        and day.date < report.recording.as_of.date()
-    ]
     return [
         Section("Days that stood out", findings),
         Section("Over several days", matters),
         Section("Lasting changes", changes, picture=_new_change(summary)),
-        Section("Doses recorded", [_dose(count.sentence, count.missed) for count in summary.doses], "table"),
+        Section("Doses recorded", [_dose(count) for count in summary.doses], "table"),
         notes(summary.notes[::-1]),
         Section("Gaps in the record", [Item(words) for words in _gaps(report, summary)]),
-        Section("Also recorded", context),
+        Section("Also recorded", _context(summary, report.recording.as_of.date())),
     ]
 
 
@@ -70,10 +65,26 @@ def _new_change(summary: Summary) -> Picture | None:
     return None
 
 
-def _dose(sentence: str, missed: Sequence[date]) -> Item:
-    name, _, count = sentence.rpartition(": ")
-    dates = f"Not on {listed([short_date(day) for day in missed])}."
-    return Item(count, name, details=(dates,) if 0 < len(missed) <= _MOST_DATES else ())
+def _dose(count: DoseCount) -> Item:
+    details = []
+    if 0 < len(count.missed) <= _MOST_DATES:
+        details.append(f"Not on {listed([short_date(day) for day in count.missed])}.")
+    if count.unknown:
+        details.append(f"Not known on {counted(count.unknown, 'day')}.")
+    return Item(
+        f"{count.recorded} of {count.out_of}" if count.out_of else "–", count.name, details=tuple(details)
+    )
+
+
+def _context(summary: Summary, today: date) -> list[Item]:
+    """What is no alarm. Days in a row with the same words, as on a trip, are told together."""
+    days = (day for day in summary.days if day.date < today)
+    items = []
+    for words, run in groupby(days, lambda day: () if day.status in ("no_data", "learning") else day.context):
+        dates = [short_date(day.date) for day in run]
+        if words:
+            items.append(Item(" ".join(words), " to ".join(dict.fromkeys([dates[0], dates[-1]]))))
+    return items
 
 
 def notes(latest_first: Sequence[Note]) -> Section:
