@@ -17,6 +17,7 @@ class Row(NamedTuple):
     estimated: bool
     mentioned: bool  # by one of the day's findings
     is_missing: bool  # a habit, with none recorded on a day that would have shown it
+    usual_minute: float  # at which it starts; NaN if that is not known
     in_brief: str
     times: str
     usual_times: str
@@ -50,6 +51,7 @@ def comparisons(report: Report, palette: Palette) -> dict[date, dict[int, Row]]:
             estimated=palette.keys[a] in estimated,
             mentioned=stood_out,
             is_missing=absent,
+            usual_minute=usual_start,
             in_brief=f"{_FEW_TIMES.get(times) or times + ' times'}, {spent}" if seen else unseen,
             times=times,
             usual_times=_between(f"{fewest:.0f}", f"{most:.0f}") if not math.isnan(most) else "",

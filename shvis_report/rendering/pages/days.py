@@ -18,19 +18,18 @@ def day_pages(report: Report, days: Sequence[Day], analyst: AnalystPart, page: P
     pages = {}
     for number, day in enumerate(days):
         rows = tables.get(day.date, {})
-        missing = {activity for activity, row in rows.items() if row.is_missing}
+        missing = {activity: row.usual_minute for activity, row in rows.items() if row.is_missing}
         pages[f"days/{day.date}.html"] = page(
             "day.html",
             home="../",
             day=day,
             previous=days[number - 1] if number else None,
             next=days[number + 1] if number + 1 < len(days) else None,
-            names=analyst.palette.names,
             rows=rows,
             lanes=timelines.lanes(number, rows, missing),
             hours=timelines.labels(number),
             backdrop=timelines.backdrop(number),
-            missing=missing,
+            counted=timelines.has_counted(number),
             has_usual=timelines.has_usual,
             has_gaps=timelines.has_gaps(number),
             strips=rooms.on(number),

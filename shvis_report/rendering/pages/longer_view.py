@@ -1,7 +1,7 @@
 """The trends page, and each month's review."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
 import pandas as pd
@@ -18,8 +18,9 @@ from shvis_report.rendering.pages.frame import Page
 
 TREND_DAYS = 365
 SENTENCES_A_DAY = 2
-# What two A4 sheets leave for a review's lists, after its calendar, measures and charts.
-_LINES_ON_PAPER = 38
+# In lines of text: what two A4 sheets hold besides headings and the calendar, and what the parts take.
+_LINES_ON_PAPER = 80.0
+_LINES_A_DOSE, _LINES_A_MEASURE, _LINES_A_ROW_OF_CHARTS, _LINES_BETWEEN = 3, 1.5, 7, 0.6
 _LETTERS_A_LINE = 95
 
 
@@ -48,7 +49,7 @@ def review_pages(report: Report, page: Page) -> dict[str, str]:
             charts=_charts_of(review, report),
             previous=reviews[number - 1] if number else None,
             next=reviews[number + 1] if number + 1 < len(reviews) else None,
-            most=how_many_fit(_texts_of(review)),
+            most=_how_many_fit(review),
             sentences_a_day=SENTENCES_A_DAY,
         )
     return pages
@@ -73,13 +74,16 @@ def _texts_of(review: Review) -> dict[str, list[Sequence[str]]]:
     }
 
 
-def how_many_fit(lists: Mapping[str, Sequence[Sequence[str]]]) -> dict[str, int]:
-    """The lists take turns, so that a long one cannot crowd out the others."""
-    shown, lines_left = dict.fromkeys(lists, 0), float(_LINES_ON_PAPER)
+def _how_many_fit(review: Review) -> dict[str, int]:
+    """Of each list, on two sheets. The lists take turns, so that a long one cannot crowd out the others."""
+    lists, measures = _texts_of(review), len(review.measures)
+    shown = dict.fromkeys(lists, 0)
+    lines_left = _LINES_ON_PAPER - _LINES_A_DOSE * max(len(review.summary.doses), 2)
+    lines_left -= math.ceil(_LINES_A_MEASURE * measures) + _LINES_A_ROW_OF_CHARTS * math.ceil(measures / 3)
     for turn in range(max(map(len, lists.values()))):
         for name, entries in lists.items():
             if shown[name] == turn < len(entries):
-                lines = 0.6 + sum(math.ceil(len(text) / _LETTERS_A_LINE) for text in entries[turn])
+                lines = _LINES_BETWEEN + sum(math.ceil(len(text) / _LETTERS_A_LINE) for text in entries[turn])
                 if lines <= lines_left:
                     shown[name], lines_left = turn + 1, lines_left - lines
     return shown

@@ -51,7 +51,9 @@ def _today_page(report: Report, days: Sequence[Day], palette: Palette, page: Pag
         months=months_of(days),
         unusual=_unusual_days(report, days, week),
         last_active=_last_active(report, days),
-        changes=[(change, change_chart(change)) for change in week.changes],
+        changes=[
+            {"change": one, "is_new": week.is_new(one), "chart": change_chart(one)} for one in week.changes
+        ],
         estimated=estimated_activities(report),
         usual=usual,
         usual_picture=usual and usual_day_picture(usual, palette),

@@ -8,11 +8,13 @@ from markupsafe import Markup
 
 from shvis_report.judging.trends import night_hours, nights_of
 from shvis_report.model.report import Report
+from shvis_report.rendering.charts.carer.timeline import unrecorded
 from shvis_report.rendering.charts.carer.tracks import Clock, band, bars
 from shvis_report.rendering.charts.palette import family_colour
 
 WEEKS = 8
-_COLOURS = {"sleep": family_colour("sleep"), "out": family_colour("out"), "toilet": family_colour("meals")}
+# The toilet's own teal would be lost among the blue of sleep.
+_COLOURS = {"sleep": family_colour("sleep"), "out": family_colour("out"), "toilet": "#e58d38"}
 
 
 @dataclass(frozen=True)
@@ -38,13 +40,14 @@ def nights_picture(report: Report) -> Nights | None:
     for day, kind, start, end in rows[["date", "kind", "start", "end"]].itertuples(index=False):
         stretches.setdefault((day, kind), []).append((int(start), int(end)))
 
-    def night(day: pd.Timestamp, status: str) -> Markup:
-        unknown = band([(hours.opens, hours.closes)] * (status == "no_data"), "unrecorded")
-        drawn = (bars(stretches.get((day, kind), []), "bar", tint, 2, 6) for kind, tint in _COLOURS.items())
+    gaps = hours.by_day(unrecorded(report), days.index)
+
+    def night(number: int, day: pd.Timestamp) -> Markup:
+        unknown = band(gaps.get(number, []), "unrecorded")
+        drawn = (bars(stretches.get((day, kind), []), "bar", tint) for kind, tint in _COLOURS.items())
         return hours.track(unknown + "".join(drawn))
 
-    tracks = [night(day, status) for day, status in zip(days.index, days["status"], strict=True)]
+    tracks = [night(number, day) for number, day in enumerate(days.index)]
     weeks = [(days.index[at].date(), Markup().join(tracks[at : at + 7])) for at in range(0, len(days), 7)]
     colours = {kind: tint for kind, tint in _COLOURS.items() if (rows["kind"] == kind).any()}
-    has_gaps = bool((days["status"] == "no_data").any())
-    return Nights(hours, days.index[0].date(), days.index[-1].date(), weeks, colours, has_gaps)
+    return Nights(hours, days.index[0].date(), days.index[-1].date(), weeks, colours, bool(gaps))

@@ -1,7 +1,8 @@
 """Each day's timeline: a lane for each activity, over its usual hours."""
 
+import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from markupsafe import Markup
 
 from shvis_report.model.report import Report
 from shvis_report.model.spans import Floats, Ints
-from shvis_report.model.time import DAY
+from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.wording import WEEKDAYS, clock
 from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, band, bars, minutes_after
 from shvis_report.rendering.charts.carer.usual_hours import usual_hours
@@ -51,8 +52,9 @@ class Timelines:
             for day, stretches in self.clock.by_day(report.absences[["start", "end"]], dates).items():
                 for stretch in stretches:
                     self._drawn[day][OUT][stretch[1] <= report.hours.opens].append(stretch)
+        self._counted = self._hours_counted(palette)
         self._places = _places(palette, activity, start - dated)
-        self._unrecorded = self.clock.by_day(_unrecorded(report), dates)
+        self._unrecorded = self.clock.by_day(unrecorded(report), dates)
         self._blind = {
             palette.position[str(key)]: self.clock.by_day(spans[["start", "end"]], dates)
             for key, spans in (presence.blind.groupby("activity", observed=True) if presence else ())
@@ -73,8 +75,14 @@ class Timelines:
     def has_gaps(self, day: int) -> bool:
         return any(day in spans for spans in (self._unrecorded, *self._blind.values()))
 
-    def lanes(self, day: int, listed: Iterable[int], missing: Collection[int]) -> list[Lane]:
-        """For all that happened in the day's hours, and for the `listed` activities in any case."""
+    def has_counted(self, day: int) -> bool:
+        return any((day, activity) in self._counted for activity in self._drawn[day])
+
+    def lanes(self, day: int, listed: Iterable[int], missing: Mapping[int, float]) -> list[Lane]:
+        """For all that happened in the day's hours, and for the `listed` activities in any case.
+
+        `missing` gives the usual start of each habit that was not recorded.
+        """
         lanes = []
         for activity in sorted({*self._drawn[day], *listed}, key=self._places.__getitem__):
             own, others = self._drawn[day].get(activity, ([], []))
@@ -84,16 +92,34 @@ class Timelines:
                 paths += band(self._blind[activity].get(day, []), "unrecorded")
             paths += bars(others, "bar other", colour) + bars(own, "bar", colour)
             if activity in missing:
-                paths += bars(self._expected(usual), "lacking", top=1, height=8)
+                paths += bars(self._expected(usual, missing[activity]), "lacking", top=1, height=8)
+            for start, end in sorted(self._counted.get((day, activity), ())):
+                paths += f'<path class="counted" d="M{start} 7v3H{end}v-3"/>'
             lanes.append(
                 Lane(activity, self._names[activity], self.clock.track(paths), _times(own), _times(others))
             )
         return lanes
 
-    def _expected(self, usual: list[Stretch]) -> list[Stretch]:
-        """Its usual hours within the day itself or, where it keeps to none, the whole day."""
-        opens = round(self._report.hours.opens)
-        return [stretch for stretch in usual if stretch[1] > opens] or [(opens, self.clock.closes)]
+    def _expected(self, usual: list[Stretch], start: float) -> list[Stretch]:
+        """Its usual hours within the day itself; failing those, around its usual start, or the whole day."""
+        opens, closes = round(self._report.hours.opens), self.clock.closes
+        if within := [stretch for stretch in usual if stretch[1] > opens]:
+            return within
+        if math.isnan(start):
+            return [(opens, closes)]
+        return [(max(round(start) - HOUR, self.clock.opens), min(round(start) + HOUR, closes))]
+
+    def _hours_counted(self, palette: Palette) -> dict[tuple[int, int], set[Stretch]]:
+        """By day and activity, where a finding is about only a part of the day."""
+        counted = defaultdict(set)
+        for date, findings in self._report.findings.items():
+            day = (date - self._midnight.date()).days
+            for finding in (one for one in findings if one.window):
+                edges = minutes_after(self._midnight, finding.window) - day * DAY
+                start, end = edges.clip(self.clock.opens, self.clock.closes).astype(int).tolist()
+                for key in palette.position.keys() & finding.activities if 0 < end - start < DAY else ():
+                    counted[day, palette.position[key]].add((start, end))
+        return counted
 
 
 def _places(palette: Palette, activity: Ints, start: Floats) -> list[tuple[int, float]]:
@@ -104,7 +130,7 @@ def _places(palette: Palette, activity: Ints, start: Floats) -> list[tuple[int, 
     return [(families.index(one), at) for one, at in zip([*palette.families, "out"], starts, strict=True)]
 
 
-def _unrecorded(report: Report) -> list[tuple[datetime, datetime]]:
+def unrecorded(report: Report) -> list[tuple[datetime, datetime]]:
     """Before the record, its gaps, and after the system was last heard."""
     recording = report.recording
     begins, silences = report.intervals["start"].min(), report.gaps
