@@ -11,7 +11,7 @@ from shvis_report.judging.present.amounts import Dates
 from shvis_report.judging.summary import WEEK, last_day
 from shvis_report.model.presence import KITCHEN
 from shvis_report.model.report import Report, Series
-from shvis_report.model.review import Habit, Trend, UsualDay, UsualDays
+from shvis_report.model.review import Comparison, Habit, Trend, UsualDay, UsualDays
 from shvis_report.model.spans import Floats
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.wording import date_range, listed
@@ -27,7 +27,7 @@ _MEASURES = {
     "doses": "doses",
     "movement": "movement",
 }
-_NIGHTLY = ("sleep", "night_up", "night_toilet")
+_EACH = {**dict.fromkeys(("sleep", "night_up", "night_toilet"), " a night"), "movement": " movements a day"}
 
 
 def trends_of(report: Report) -> tuple[Trend, ...]:
@@ -46,30 +46,40 @@ def _trend(key: str, series: Series, week: Dates, baseline: Dates | None) -> Tre
     earlier = bands[: pd.Timestamp(week[0])].tail(WEEK)
     earlier = earlier if len(earlier) else bands.head(WEEK)
     low, high = float(earlier["low"].min()), float(earlier["high"].max())
-    margin = 0.5 if series.unit == "count" else 1  # less is lost in rounding
+    # Less than half a visit is lost in rounding, but one dose matters.
+    margin = 0.1 if key == "doses" else 0.5 if series.unit == "count" else 1
     standing = amounts.standing_of(value, low - margin, high + margin)
     now, usual = amounts.written(series, value), amounts.written_range(series, low, high)
-    each = "" if series.unit == "clock" else " a night" if key in _NIGHTLY else " a day"
-    sentence = f"About {now}{each} in the last week"
     if not now:
-        verdict, sentence = "Not known", "Too little was recorded in the last week to say."
-    elif standing == "unknown":
-        verdict, sentence = "Still learning", f"{sentence}. It is too early to say what is usual."
-    elif standing == "usual":
-        verdict, sentence = "As usual", f"{sentence}, as usual ({usual})."
-    else:
+        return Trend(
+            key, series, standing, now, usual, "Not known", "Too little was recorded in the last week to say."
+        )
+    each = "" if series.unit == "clock" else _EACH.get(key, " a day")
+    opening, band = f"About {now}{each} in the last week", "" if usual == now else f" ({usual})"
+    drift = _drift(key, series, week, baseline) if baseline else None
+    if standing == "unknown":
+        verdict, sentence = "Still learning", f"{opening}. It is too early to say what is usual."
+    elif standing != "usual":
         words = f"{amounts.direction(series, standing)} than usual"
-        verdict, sentence = words.capitalize(), f"{sentence}, {words} ({usual})."
-    if baseline and now:
-        # What is usual follows a slow change, which would otherwise pass unsaid.
-        at_first = amounts.values_in(series, baseline)
-        drift = amounts.standing_of(value, *at_first.quantile([0.1, 0.9]))
-        then = amounts.compare(key, series, week, baseline)
-        if drift == then.standing and drift in ("above", "below"):
-            sentence += f" It was {then.before} at first ({date_range(*baseline)})."
-            if standing == "usual":
-                verdict = f"{amounts.direction(series, drift).capitalize()} than at first"
+        verdict, sentence = words.capitalize(), f"{opening}, {words}{band}."
+    elif drift:
+        verdict = f"{amounts.direction(series, drift.standing).capitalize()} than at first"
+        sentence = f"{opening}, as in recent weeks{band}."
+    else:
+        verdict, sentence = "As usual", f"{opening}, as usual{band}."
+    if drift and baseline:
+        sentence += f" It was {drift.before} at first ({date_range(*baseline)})."
     return Trend(key, series, standing, now, usual, verdict, sentence)
+
+
+def _drift(key: str, series: Series, week: Dates, baseline: Dates) -> Comparison | None:
+    """What is usual follows a slow change, which would otherwise pass unsaid."""
+    usual_then = amounts.values_in(series, baseline).quantile([0.1, 0.9])
+    standing = amounts.standing_of(amounts.level(series, week), *usual_then)
+    if standing in ("usual", "unknown"):
+        return None
+    then = amounts.compare(key, series, week, baseline)
+    return then if then.standing == standing else None
 
 
 def not_measured(report: Report) -> str:

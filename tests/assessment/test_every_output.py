@@ -13,7 +13,7 @@ import pytest
 from shvis_report.delivery.vault import Vault, entries_in
 from shvis_report.model.assessment import ATTENTION_NAMES
 from tests.assessment.homes import NOW, at, diary, leaves, plus, row, sensed, until, without
-from tests.sites import rows, run, text_of
+from tests.sites import broken_links, rows, run, text_of
 
 CASES = Path(__file__).parents[1] / "cases"
 PASSPHRASE = "a long passphrase, only for this test"
@@ -107,6 +107,7 @@ def test_the_list_for_other_programs(morning):
 
 def test_the_index(morning):
     assert_listed(morning[0] / "site/index.html", morning[1])
+    assert broken_links(morning[0] / "site") == []
 
 
 def test_the_residents_page(morning):

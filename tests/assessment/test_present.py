@@ -153,6 +153,21 @@ def test_a_dose_is_overdue_only_as_far_as_the_record_goes(folder):
     assert assess(folder, until(rows, at(0, "06:50")), at(0, "11:00")).attention == "calm"
 
 
+def test_an_apps_missed_doses_are_no_sign_of_the_person(folder):
+    doses = [
+        row("Medication" if ago > 1 else "Medication missed", at(ago, "08:00"), 1)
+        for ago in range(20, -1, -1)
+    ]
+    assessment = assess(folder, plus(diary().head(1), *doses))
+    assert verdict(assessment) == ("check", "No activity since Saturday 08:01")
+
+
+def test_an_emergency_just_before_a_long_silence_is_still_told(folder):
+    assessment = assess(folder, plus(until(diary(), at(12, "10:00")), row("Paramedics", at(12, "10:00"))))
+    assert [reason.kind for reason in assessment.reasons] == ["silent", "emergency"]
+    assert assessment.reasons[1].sentence.endswith("No activity has been recorded since.")
+
+
 def test_a_failing_sensor_wants_an_eye(folder):
     events = sensed()
     assessment = assess(

@@ -78,7 +78,8 @@ def compare(key: str, series: Series, period: Dates, earlier: Dates) -> Comparis
     """A difference is told where it is noticeable, and more than twice its standard error."""
     value, before = level(series, period), level(series, earlier)
     error = math.hypot(*(float(np.asarray(values_in(series, days).sem())) for days in (period, earlier)))
-    margin = max(NOTICEABLE[series.unit], 2 * error)
+    noticeable = max(NOTICEABLE[series.unit], before / 10 if series.unit == "count" else 0)
+    margin = max(noticeable, 2 * error)
     standing = standing_of(value, before - margin, before + margin)
     if standing in ("above", "below"):
         size = (
@@ -86,7 +87,7 @@ def compare(key: str, series: Series, period: Dates, earlier: Dates) -> Comparis
         )
         change = f"{size} {direction(series, standing)}"
     elif standing == "usual":
-        change = "No clear change" if abs(value - before) > NOTICEABLE[series.unit] else "About the same"
+        change = "No clear change" if abs(value - before) > noticeable else "About the same"
     else:
         change = ""
     return Comparison(

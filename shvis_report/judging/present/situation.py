@@ -11,12 +11,14 @@ from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Report
 from shvis_report.model.spans import Bools, Floats, Spans
-from shvis_report.model.vocabulary.activities import meanings_of
+from shvis_report.model.vocabulary.activities import Meaning, meanings_of
+from shvis_report.model.vocabulary.words import any_of, words_of
 
 ENDED_AFTER = timedelta(days=30)
 URGENT_FOR = timedelta(hours=48)
 BACK_TO_BED = 45  # minutes up, after which returning to bed does not undo having got up
 COMING_AND_GOING = 10  # minutes either side of a visit, in which movement may be the visitor's
+_IN_PERSON = any_of(r"refus\w*|declin\w*|spat|vomit\w*|asleep")
 _MINUTE = np.timedelta64(1, "m")
 
 
@@ -96,16 +98,26 @@ class Situation:
         return self.now - self.arrived >= URGENT_FOR
 
     @cached_property
+    def meanings(self) -> dict[str, Meaning]:
+        recording = self.report.recording
+        return meanings_of(recording.labels, self.report.settings, recording.meanings)
+
+    @cached_property
     def rows(self) -> pd.DataFrame:
         """Every interval as it was read or derived, with its family."""
-        recording = self.report.recording
-        meanings = meanings_of(recording.labels, self.report.settings, recording.meanings)
-        families = {label: meaning.family or "" for label, meaning in meanings.items()}
-        return recording.intervals.assign(family=recording.intervals["activity"].map(families))
+        intervals = self.report.recording.intervals
+        families = {label: meaning.family or "" for label, meaning in self.meanings.items()}
+        return intervals.assign(family=intervals["activity"].map(families))
 
     @cached_property
     def own(self) -> pd.DataFrame:
-        return self.rows[~self._is_visit]
+        """A dose that was missed is no sign of the person: an app may log that in an empty home."""
+        unattended = [
+            key
+            for key, one in self.meanings.items()
+            if one.outcome and not _IN_PERSON.search(words_of(one.outcome))
+        ]
+        return self.rows[~self._is_visit & ~self.rows["activity"].isin(unattended)]
 
     @cached_property
     def visits(self) -> Spans:

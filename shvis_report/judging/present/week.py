@@ -22,7 +22,8 @@ _TOLD_ELSEWHERE = ("emergency", "missed_dose", "spell")
 
 def week_reasons(situation: Situation, week: Summary, until: datetime) -> Iterator[Reason]:
     """What follows from the person being still or out after `until` is not told again."""
-    yield from _emergencies(situation, week.first)
+    # One just before the record stopped may be why it did.
+    yield from _emergencies(situation, min(week.first, situation.seen.date() - timedelta(1)))
     yield from dose_reasons(situation, week, until)
     blank = [day.date for day in week.days if day.status == "no_data"]
     for day in week.days:
