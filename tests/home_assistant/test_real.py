@@ -80,7 +80,7 @@ def story(tmp_path_factory):
 
 
 def set_up(home, told, patch):
-    home.start("2025-10-06T00:00")
+    home.start("2025-10-05T23:59")
     home.live_until("2025-10-08T07:00")
     patch.setenv("SHVIS_HA_TOKEN", home.tokens["admin"][:-4] + "AAAA")
     with pytest.raises(Exception, match="token") as told.wrong_token:
@@ -128,7 +128,7 @@ def nightly(told, now, status=0):
 
 
 def take_the_other_forms(home, root):
-    (root / "csv" / "history.csv").write_text(home.download("2025-10-06T00:00", "2025-10-26T12:00"))
+    (root / "csv" / "history.csv").write_text(home.download("2025-10-05T23:00", "2025-10-26T12:00"))
     (root / "csv" / "history (1).csv").write_text(home.download("2025-10-22T09:00", END))
     for form, logs in (("csv", "history*.csv"), ("database", home.database)):
         shutil.copy(root / "pull" / "sensors.csv", root / form)

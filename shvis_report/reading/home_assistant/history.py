@@ -113,6 +113,8 @@ def _nothing_to_use(files: Sequence[States], described: Mapping[str, Described])
         return "Home Assistant cannot be reached, and has given no history. `shvis-report pull` says why."
     if not described and any(file.account.set_aside for file in files):
         return "None of its times can be read. Expected ones such as 2025-10-13T07:00:17.025Z."
+    if not described and all(file.heard_until is None for file in files):
+        return "It holds no history. Choose the sensors in the History panel before downloading."
     names = list(described)
     if len(names) > NAMED_IN_A_REFUSAL:
         names[NAMED_IN_A_REFUSAL:] = [f"{len(names) - NAMED_IN_A_REFUSAL} more"]
