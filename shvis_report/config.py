@@ -35,11 +35,11 @@ def parse_config(text: str, path: Path) -> Config:
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{path}: {error}.") from error
     except ValidationError as error:
-        problems = dict.fromkeys(map(_explained, error.errors()))
+        problems = dict.fromkeys(map(explained, error.errors()))
         raise ConfigError("\n".join(f"{path}: {problem}" for problem in problems)) from error
 
 
-def _explained(problem: ErrorDetails) -> str:
+def explained(problem: ErrorDetails) -> str:
     # pydantic adds list positions, and the names of the types that it tried, to a key's path.
     keys = [key for key in problem["loc"] if isinstance(key, str) and "[" not in key]
     if keys[2:3] == ["exclude"]:
