@@ -12,7 +12,7 @@ from shvis_report.model.wording import MONTHS
 @dataclass(frozen=True)
 class Month:
     title: str
-    cells: list[Day | int | None]  # from a Monday: blanks, dates before the record began, then days
+    cells: list[Day | int | None]  # from the first week's Monday: blanks, dates before the record, then days
 
 
 def months_of(days: Sequence[Day]) -> list[Month]:
@@ -20,7 +20,6 @@ def months_of(days: Sequence[Day]) -> list[Month]:
     for (year, month), grouped in groupby(days, key=lambda day: (day.date.year, day.date.month)):
         recorded = list(grouped)
         blanks = [None] * date(year, month, 1).weekday()
-        months.append(
-            Month(f"{MONTHS[month - 1]} {year}", [*blanks, *range(1, recorded[0].date.day), *recorded])
-        )
+        before = [*blanks, *range(1, recorded[0].date.day)]
+        months.append(Month(f"{MONTHS[month - 1]} {year}", [*before[len(before) // 7 * 7 :], *recorded]))
     return months

@@ -18,6 +18,7 @@ from shvis_report.rendering.charts.carer.usual_hours import usual_hours
 from shvis_report.rendering.charts.palette import FAMILY_NAMES, Palette, family_colour
 
 OUT = -1  # the lane of absences, for a log that only marks leaving and coming home
+_LACKS = ("absent", "missed_dose")  # findings that are drawn as an outline
 _CLOCK = [clock(minute) for minute in range(DAY)]
 
 
@@ -114,7 +115,7 @@ class Timelines:
         counted = defaultdict(set)
         for date, findings in self._report.findings.items():
             day = (date - self._midnight.date()).days
-            for finding in (one for one in findings if one.window):
+            for finding in (one for one in findings if one.window and one.kind not in _LACKS):
                 edges = minutes_after(self._midnight, finding.window) - day * DAY
                 start, end = edges.clip(self.clock.opens, self.clock.closes).astype(int).tolist()
                 for key in palette.position.keys() & finding.activities if 0 < end - start < DAY else ():
