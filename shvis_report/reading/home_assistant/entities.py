@@ -23,6 +23,11 @@ class Entity(NamedTuple):
     def with_attributes(cls, entity_id: str, attributes: Mapping[str, Any]) -> Self:
         return cls(entity_id, *(str(attributes.get(key) or "") for key in ("friendly_name", "device_class")))
 
+    @property
+    def title(self) -> str:
+        """What Home Assistant itself shows."""
+        return self.name or _own_name(self.id).replace("_", " ").capitalize()
+
     def described(self, stated_kind: str = "") -> Described:
         numeric = self.id.startswith("sensor.")
         return describe(self.id, self.name, self.device_class, self.area, stated_kind, numeric)

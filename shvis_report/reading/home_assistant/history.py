@@ -157,6 +157,6 @@ def _events(changes: Changes, sensors: list[str], first: np.datetime64, zone: Zo
 
 
 def _sensors(entities: list[Entity]) -> pd.DataFrame:
-    rows = [(each.name or each.id, "", "", each.device_class, "") for each in entities]
+    rows = [(each.title, "", "", each.device_class, "") for each in entities]
     index = pd.Index([each.id for each in entities], dtype="str")
     return pd.DataFrame(rows, index, ["name", "room", "kind", "device_class", "basis"], dtype="str")
