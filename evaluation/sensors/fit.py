@@ -10,11 +10,12 @@ from scipy.optimize import minimize
 from evaluation.sensors.homes import Home
 from shvis_report.deriving.behaviour import settle_by_behaviour
 from shvis_report.deriving.network import Network
-from shvis_report.deriving.pauses import candidates, features, names_of_features
-from shvis_report.deriving.signals import signals_of
-from shvis_report.deriving.track import track_of
+from shvis_report.deriving.pauses import LONGEST, candidates, features, names_of_features
+from shvis_report.deriving.signals import latest_before, signals_of, within
+from shvis_report.deriving.track import Track, track_of
 from shvis_report.model.recording import Recording
-from shvis_report.model.spans import Floats
+from shvis_report.model.spans import Floats, Spans
+from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary import rooms
 
 HIDDEN_UNITS = 16
@@ -22,7 +23,8 @@ WEIGHT_DECAY = 2e-3
 STEPS = 200
 # A pause weighs as much as it is long, within these. A shorter one is drawn by chance instead.
 LIGHTEST, HEAVIEST = 15, 120
-UNRECORDED = 12 * 60  # so long at home with no label is a gap in the log
+UNRECORDED = 12 * HOUR  # so long at home with no label is a gap in the log
+STOPS_A_DAY = 4
 UNFINISHED = 0.3  # the weight of a pause as it looked before it ended
 
 
@@ -66,6 +68,22 @@ def _examples(home: Home, recording: Recording, random: np.random.Generator) -> 
     drawn &= minutes > LIGHTEST
     so_far = replace(pauses, end=pauses.start + minutes * random.uniform(size=len(pauses)))
     yield Examples(features(track, so_far, unfinished=True)[drawn], shares[drawn], UNFINISHED * weight[drawn])
+    yield _stops(home, track, random)
+
+
+def _stops(home: Home, track: Track, random: np.random.Generator) -> Examples:
+    """Planted pauses at home, half of them soon after a door.
+
+    Nobody fell in these homes, so without them any long pause by day would be taken for an outing.
+    """
+    up = ~(track.in_room(rooms.BEDROOM) | track.in_room(rooms.BATHROOM) | track.is_door)
+    times = track.time[up & ~within(track.time, Spans.union([home.out, home.sleep]))]
+    after_door = times[times - latest_before(track.time[track.is_door], times) < 5]
+    count = int(STOPS_A_DAY * home.labelled.minutes[0] / DAY / 2)
+    start = np.concatenate([random.choice(pool, count) for pool in (times, after_door) if len(pool)])
+    stops = Spans(start, start + random.uniform(LIGHTEST, LONGEST, len(start)))
+    shares = np.tile([1.0, 0, 0], (len(stops), 1))
+    return Examples(features(track, stops, unfinished=True), shares, np.full(len(stops), LIGHTEST))
 
 
 def _stacked(parts: Sequence[Examples]) -> Examples:

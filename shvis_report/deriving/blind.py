@@ -19,6 +19,7 @@ from shvis_report.model.wording import label_key
 # In how many different hours of a day a well-placed sensor fires, at the least.
 LEAST_HOURS = {rooms.BATHROOM: 3, rooms.KITCHEN: 1, rooms.BEDROOM: 1}
 SHARE_OF_MOVES = 0.1  # with less lost, the count of movement still stands
+ROOMS_IN_A_HOME = 6  # with no more sensors than this in unknown rooms, each is taken to be alone in its own
 SETTLING_IN = 2 * DAY  # a sensor first heard later than this was fitted later
 
 
@@ -76,15 +77,15 @@ def _spoilt_by(trouble: Trouble, track: Track) -> set[str]:
         spoilt |= other_rooms | {MOVEMENT}
         if signal.room == rooms.BEDROOM:
             spoilt.add(BATHROOM)  # a visit in the night no longer has an end
-        watched = {other.room for other in track.signals if other.kind in WATCH_A_ROOM}
-        if watched - {rooms.BEDROOM, rooms.BATHROOM} == {signal.room}:
+        watchers = [other for other in track.signals if other.kind in WATCH_A_ROOM]
+        if [other for other in watchers if other.room not in (rooms.BEDROOM, rooms.BATHROOM)] == [signal]:
             spoilt |= {SLEEP, OUT}  # nothing else shows them up and at home
     return spoilt
 
 
 def hides_a_room(signal: Signal, track: Track) -> bool:
     there = [other for other in track.signals if other.kind in WATCH_A_ROOM and other.room == signal.room]
-    return signal.kind in WATCH_A_ROOM and (len(there) == 1 or not signal.room)
+    return signal.kind in WATCH_A_ROOM and len(there) <= (1 if signal.room else ROOMS_IN_A_HOME)
 
 
 def hides_outings(trouble: Trouble, track: Track) -> bool:

@@ -14,6 +14,7 @@ from shvis_report.model.time import HOUR
 from shvis_report.model.vocabulary import rooms
 from shvis_report.model.vocabulary.sensors import Kind
 
+UNPLACED = "Moving about"  # in no known room
 SHORTEST_OUTING = 5
 SHORTEST_SLEEP = 20
 TURNING_OVER = 20  # the longest stir in the bedroom that is not getting up
@@ -100,6 +101,9 @@ def visits(track: Track, elsewhere: Spans) -> Iterator[tuple[str, Spans]]:
         if len(found):
             taken = Spans.union([taken, found])
             yield room, found
+    # Where no room has a visit, any sign at all is shown.
+    unplaced = track.time if taken is elsewhere else track.time[(track.room == 0) & ~track.is_door]
+    yield UNPLACED, without(_moments(unplaced, track).joined(ONE_USE), taken)
 
 
 def appliance_use(track: Track) -> Iterator[tuple[str, Spans]]:
@@ -113,5 +117,8 @@ def appliance_use(track: Track) -> Iterator[tuple[str, Spans]]:
             )
             starts.setdefault(appliance_name(signal), []).append(own)
     for name, parts in starts.items():
-        times = np.concatenate(parts)
-        yield name, Spans.of(times, np.minimum(times + SHORTEST_VISIT, track.until)).joined(ONE_USE)
+        yield name, _moments(np.concatenate(parts), track).joined(ONE_USE)
+
+
+def _moments(times: Floats, track: Track) -> Spans:
+    return Spans.of(times, np.minimum(times + SHORTEST_VISIT, track.until))

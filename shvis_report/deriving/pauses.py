@@ -9,7 +9,7 @@ import numpy as np
 from shvis_report.deriving.network import Network
 from shvis_report.deriving.signals import earliest_after, latest_before, within
 from shvis_report.deriving.track import Track
-from shvis_report.model.spans import Bools, Floats, Spans
+from shvis_report.model.spans import Bools, Floats, Ints, Spans
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.rooms import BATHROOM, BEDROOM, KITCHEN
 
@@ -17,6 +17,9 @@ FITTED = Path(__file__).with_name("pauses.csv")
 LOOK_AHEAD = 90  # nothing later than this after a pause bears on it, so a finished day stays as it is
 LOOK_BACK = 4 * HOUR
 LONGEST = 10 * HOUR  # the labelled homes have too few longer pauses to learn from
+MUCH = 30  # minutes of movement
+
+Columns = Iterator[tuple[str, Floats]]
 
 
 @cache
@@ -27,7 +30,8 @@ def fitted() -> Network:
 def read_pauses(track: Track, network: Network) -> tuple[Bools, Bools]:
     """Which of the track's pauses were in bed, and which out."""
     spans, count = candidates(track), len(track.pauses)
-    _, in_bed, out = network.chances(features(track, spans, spans.end == track.pauses.end[-1])).T
+    unfinished = (spans.end > track.time[-1]) | (spans.start == track.time[-1])
+    _, in_bed, out = network.chances(features(track, spans, unfinished)).T
     is_out = (out[:count] > 0.5) | within(track.pauses.start, spans[count:][out[count:] > 0.5])
     return (in_bed[:count] > 0.5) & ~is_out, is_out
 
@@ -60,71 +64,69 @@ def names_of_features() -> tuple[str, ...]:
     return tuple(name for name, _ in _features(empty, empty.pauses, np.empty(0, bool)))
 
 
-def _features(track: Track, pauses: Spans, ended: Bools) -> Iterator[tuple[str, Floats]]:
+def _features(track: Track, pauses: Spans, ended: Bools) -> Columns:
     """Lengths and counts are on a log scale."""
-    start, end, length = pauses.start, pauses.end, np.minimum(pauses.minutes, LONGEST)
+    length = np.minimum(pauses.minutes, LONGEST)
     yield "has ended", ended.astype(float)
     yield "length", np.log1p(length)
     yield "length, if ended", np.log1p(length) * ended
-    turn = 2 * np.pi / DAY * (start + length / 2)
+    turn = 2 * np.pi / DAY * (pauses.start + length / 2)
     yield "time of day, sine", np.sin(turn)
     yield "time of day, cosine", np.cos(turn)
-
     bedroom, bathroom, kitchen = (track.in_room(room) for room in (BEDROOM, BATHROOM, KITCHEN))
     by_day = ~(bedroom | bathroom | track.is_door)
-    places = {
-        "bedroom": bedroom,
-        "bathroom": bathroom,
-        "kitchen": kitchen,
-        "other rooms": by_day & ~kitchen,
-        "outside door": track.is_door,
-    }
-    for place, there in places.items():
-        times = track.time.compress(there)
-        since = np.minimum(start - latest_before(times, start), LOOK_BACK)
-        until = np.minimum(earliest_after(times, end) - end, LOOK_AHEAD)
-        yield f"time since {place}", np.log1p(10 * since)
-        yield f"time until {place}", np.log1p(10 * until) * ended
+    places = {"bedroom": bedroom, "bathroom": bathroom, "kitchen": kitchen, "other rooms": by_day & ~kitchen}
+    for place, there in {**places, "outside door": track.is_door}.items():
+        yield from _nearest(place, track.time.compress(there), pauses, ended)
+    in_bedroom = _minutes(track.time.compress(bedroom))
+    yield from _busy("bedroom", in_bedroom, pauses, ended)
+    yield from _busy("day rooms", _minutes(track.time.compress(by_day)), pauses, ended)
+    yield from _stay(in_bedroom, track.time.compress(~bedroom), pauses, ended)
+    yield from _between_doors(track, pauses, ended)
 
-    moving = {
-        "bedroom": _minutes(track.time.compress(bedroom)),
-        "day rooms": _minutes(track.time.compress(by_day)),
-    }
-    for place, minutes in moving.items():
-        before, after = minutes.searchsorted(start, "right"), minutes.searchsorted(end - 1, "right")
-        for window in (10, 30, LOOK_AHEAD):
-            yield (
-                f"minutes moving in {place}, {window} before",
-                np.log1p(before - minutes.searchsorted(start - window)),
-            )
-            yield (
-                f"minutes moving in {place}, {window} after",
-                np.log1p(minutes.searchsorted(end + window) - after) * ended,
-            )
 
-    elsewhere = track.time.compress(~bedroom)
-    entered = np.maximum(latest_before(elsewhere, start), start - LONGEST)
-    left = np.minimum(earliest_after(elsewhere, end), end + LOOK_AHEAD * ended)
+def _nearest(place: str, times: Floats, pauses: Spans, ended: Bools) -> Columns:
+    since = np.minimum(pauses.start - latest_before(times, pauses.start), LOOK_BACK)
+    until = np.minimum(earliest_after(times, pauses.end) - pauses.end, LOOK_AHEAD)
+    # In tenths of a minute, since the order of the last few seconds tells most.
+    yield f"time since {place}", np.log1p(10 * since)
+    yield f"time until {place}", np.log1p(10 * until) * ended
+
+
+def _busy(place: str, minutes: Floats, pauses: Spans, ended: Bools) -> Columns:
+    to_start, to_end = minutes.searchsorted(pauses.start), minutes.searchsorted(pauses.end - 1)
+    for window in (10, 30, LOOK_AHEAD):
+        before = to_start - minutes.searchsorted(pauses.start - window)
+        after = minutes.searchsorted(pauses.end + window) - to_end
+        yield f"minutes moving in {place}, {window} before", np.log1p(before)
+        yield f"minutes moving in {place}, {window} after", np.log1p(after) * ended
+
+
+def _stay(in_bedroom: Floats, elsewhere: Floats, pauses: Spans, ended: Bools) -> Columns:
+    """The unbroken stay in the bedroom that a pause is part of."""
+    entered = np.maximum(latest_before(elsewhere, pauses.start), pauses.start - LONGEST)
+    left = np.minimum(earliest_after(elsewhere, pauses.end), pauses.end + LOOK_AHEAD * ended)
     stay = np.minimum(left - entered, 2 * LONGEST)
-    stirs = moving["bedroom"].searchsorted(left) - moving["bedroom"].searchsorted(entered)
+    stirs = _count(in_bedroom, entered, pauses.start) + _count(in_bedroom, pauses.end, left)
     yield "length of the stay in the bedroom", np.log1p(stay)
     yield "restlessness in that stay", np.log((1 + stirs) / (1 + stay))
-    yield "time since it began", np.log1p(start - entered)
-    yield "time until it ends", np.log1p(left - end)
+    yield "time since it began", np.log1p(pauses.start - entered)
+    yield "time until it ends", np.log1p(left - pauses.end)
 
-    # Between two uses of a door, an empty home has hardly any movement.
+
+def _between_doors(track: Track, pauses: Spans, ended: Bools) -> Columns:
+    """Between two uses of a door, an empty home has hardly any movement."""
     doors, minutes = track.time.compress(track.is_door), _minutes(track.time.compress(~track.is_door))
-    since = minutes.searchsorted(start, "right") - minutes.searchsorted(latest_before(doors, start))
-    next_door = earliest_after(doors, end)
-    until = np.where(
-        next_door - end <= LOOK_AHEAD, minutes.searchsorted(next_door) - minutes.searchsorted(end - 1), 30
-    )
-    yield (
-        "stray firings",
-        np.log1p(np.maximum(minutes.searchsorted(end - 1) - minutes.searchsorted(start), 0)),
-    )
-    yield "minutes moving since the door", np.log1p(np.minimum(since, 30))
-    yield "minutes moving until the door", np.log1p(np.minimum(until, 30)) * ended
+    since = _count(minutes, latest_before(doors, pauses.start), pauses.start)
+    next_door = earliest_after(doors, pauses.end)
+    until = np.where(next_door - pauses.end <= LOOK_AHEAD, _count(minutes, pauses.end - 1, next_door), MUCH)
+    yield "stray firings", np.log1p(_count(minutes, pauses.start, pauses.end - 1)) * ended
+    yield "minutes moving since the door", np.log1p(np.minimum(since, MUCH))
+    yield "minutes moving until the door", np.log1p(np.minimum(until, MUCH)) * ended
+
+
+def _count(times: Floats, since: Floats, until: Floats) -> Ints:
+    return np.maximum(times.searchsorted(until) - times.searchsorted(since), 0)
 
 
 def _minutes(times: Floats) -> Floats:

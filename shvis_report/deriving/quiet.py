@@ -69,6 +69,6 @@ def _life_goes_on(fired: Bools, quiet: int, beside: Bools, since: int, hours: In
     daily = np.logical_and.reduce([day.any(axis=1) for day in before])
     daily[quiet] = False
     so_far = np.cumsum(fired[daily, since : hours[-1] + 1], axis=1)
-    lately = so_far[:, hours - since] > so_far[:, np.maximum(hours - since - 24, 1)]
+    lately = so_far[:, hours - since] > so_far[:, np.maximum(hours - since - 24, LEAST_FOR_A_ROOM // 2)]
     in_the_room = lately[beside[daily]].any(axis=0) | ~beside[daily].any()
     return np.asarray((3 * lately.sum(axis=0) >= 2 * daily.sum()) & in_the_room)

@@ -70,10 +70,11 @@ class _Timeline:
         edges = np.unique(np.concatenate([start, end, np.arange(first // DAY, last // DAY + 2) * DAY]))
         codes, names = pd.factorize(intervals["activity"], sort=True)
         activity = np.zeros(len(edges) - 1, np.intp)
-        # Where activities overlap, the one begun last is the one being done.
-        pieces = (edges.searchsorted(start).tolist(), edges.searchsorted(end).tolist())
-        for since, until, code in zip(*pieces, codes.tolist(), strict=True):
-            activity[since:until] = code + 1
+        # Where activities overlap, a logged one is the one being done, and then the one begun last.
+        pieces = np.column_stack([edges.searchsorted(start), edges.searchsorted(end), codes + 1])
+        order = np.argsort((intervals["source"] == "logged").to_numpy(bool), kind="stable")
+        for since, until, code in pieces[order].tolist():
+            activity[since:until] = code
         labels = pd.Index(["", *names], dtype="str")
         day = (edges[:-1] // DAY).astype(np.intp)
         keys, cell = np.unique(day * len(labels) + activity, return_inverse=True)

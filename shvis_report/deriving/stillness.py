@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from shvis_report.deriving.behaviour import AT_THE_DOOR
-from shvis_report.deriving.signals import latest_before, within
+from shvis_report.deriving.signals import earliest_after, latest_before, within
 from shvis_report.deriving.track import Track, counting
 from shvis_report.model.spans import Floats, Ints, Spans
 from shvis_report.model.time import DAY, HOUR
@@ -205,5 +205,5 @@ def _late_risings(track: Track, known: Known) -> Iterator[Overrun]:
         if not within(np.array([noticed]), Spans.union([known.logged, known.unheard, known.room_unwatched]))[
             0
         ]:
-            end = stays.end[stay] if stays.end[stay] < track.until else np.inf
+            end = earliest_after(track.time[~track.in_room(BEDROOM)], np.array([noticed]))[0]
             yield Overrun("not_up", stays.start[stay], noticed, end, BEDROOM, usual)

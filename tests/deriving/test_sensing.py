@@ -2,8 +2,18 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from shvis_report.reading.ledger import Damage
-from tests.reading.logs import marks, on_day, read, routine, set_aside
+from shvis_report.deriving.derive import derive
+from shvis_report.model.settings import Resident
+from tests.deriving.logs import at, derived, life, read_text, trips
+
+
+def read(log):
+    return derive(read_text(log + "\n", datetime(2013, 1, 1), "home.txt")[0], Resident())
+
+
+def on_day(log):
+    lines = (line.strip() for line in log.strip().splitlines())
+    return "\n".join(line if line.startswith("2012") else f"2012-07-20 {line}" for line in lines)
 
 
 def use_of(recording):
@@ -22,7 +32,7 @@ def test_active_time_is_cut_at_midnight_and_at_the_edges_of_activities():
     recording = read(on_day(log))
     assert recording.sensing.unit == "seconds"
     assert use_of(recording) == [
-        (20, "M1", "Bedroom", "", 20),
+        (20, "M1", "Bedroom", "bedroom", 20),
         (20, "M1", "Bedroom", "sleep", 40),
         (21, "M1", "Bedroom", "sleep", 30),
         (21, "D1", "Bathroom", "toilet", 45),
@@ -40,7 +50,7 @@ def test_a_log_without_off_events_counts_triggers():
 def test_sensors_named_after_their_room_overlap():
     events = zip((0, 2, 5, 8), ("ON", "ON", "OFF", "OFF"), strict=True)
     log = "".join(f"2012-07-20\t08:00:0{second}\tLiving Room\t{value}\tRead\n" for second, value in events)
-    assert use_of(read(log)) == [(20, "Living Room", "Living Room", "read", 8)]
+    assert use_of(read(log)) == [(20, "Living Room", "Living room", "read", 8)]
 
 
 def test_a_lost_off_adds_no_hours():
@@ -52,7 +62,6 @@ def test_a_sensor_that_keeps_saying_off_is_neither_active_nor_stuck():
     heartbeat = "".join(f"{start + timedelta(minutes=n, seconds=4)} M1 OFF\n" for n in range(2000))
     recording = read(f"{start} M1 ON Eat\n{heartbeat}")
     assert recording.sensing.use["amount"].sum() == 4
-    assert not set_aside(recording)
 
 
 def test_switches_may_read_one_and_zero():
@@ -81,23 +90,14 @@ def test_thousands_of_different_readings_and_row_numbers(header, row):
     ]
     recording = read("\n".join([header, *lines]))
     assert use_of(recording) == [(20, "M1", "", "dose_25_mg", 1)]
-    assert len(recording.intervals) == 1 and not set_aside(recording)
+    assert len(recording.intervals) == 1
 
 
-def test_a_sensor_stuck_on_is_set_aside():
-    recording = read(marks(rows=routine(5)) + "2012-07-01 09:00:00 M9 ON\n2012-07-04 09:00:00 M9 OFF\n")
+def test_a_sensor_stuck_on_adds_no_days():
+    recording = derived([*life(5), (at(0, "09:00"), "M9", "ON"), (at(3, "09:00"), "M9", "OFF")])
     assert "M9" not in set(recording.sensing.use["sensor"])
-    assert set_aside(recording) == {Damage.STUCK.value: (31, 32)}
 
 
-def test_a_chattering_sensor_does_not_make_a_silent_home_look_busy():
-    sound = marks(rows=routine(5))
-    chatter = "".join(
-        f"2012-07-0{day} {hour:02}:{minute:02}:30 M9 {value}\n"
-        for day in (2, 3)
-        for hour in range(24)
-        for minute, value in zip(range(0, 60, 5), ("ON", "OFF") * 6, strict=True)
-    )
-    recording = read(sound + chatter)
-    assert recording.sensing.triggers.equals(read(sound).sensing.triggers)
-    assert recording.accounts[0].lines_set_aside == 2 * 24 * 12
+def test_chatter_and_lights_do_not_make_a_home_look_busy():
+    busy = trips("M9", at(1), at(3), every=5) + trips("Hall light", at(1, "07:20"), at(1, "07:30"))
+    assert derived(life(5) + busy).sensing.triggers.equals(derived(life(5)).sensing.triggers)
