@@ -83,7 +83,7 @@ def catalogue_of(
     is_sound = (counts > 0) & ~bad_label
 
     typed = [parse_label(entry.label, entry.person, visitors, bool(entry.sensor)) for entry in entries]
-    meanings = _meanings(entries, typed, is_sound, settings)
+    meanings = _meanings(entries, typed, is_sound)
     labels, counted = _with_outcomes(entries, typed, counts * is_sound, meanings, settings)
     likely = [
         label if text == entry.label else parse_label(text, entry.person, visitors, bool(entry.sensor))
@@ -97,7 +97,7 @@ def catalogue_of(
 
     sound = {each[number] for each in (labels, emergencies) for number in np.flatnonzero(is_sound)}
     people = _people({label.person for label in sound if label.written} | {
-        resident_in(entries[number].person) for number in np.flatnonzero(is_sound & (on_events > 0))
+        resident_in(entries[number].person) for number in np.flatnonzero(is_sound & (on_events > 0)).tolist()
     })  # fmt: skip
 
     def activity_of(label: Label) -> Activity:
@@ -137,12 +137,10 @@ def count_entries(entry: NDArray[np.uint16], size: int) -> Counts:
     return np.bincount(found.field("values"), found.field("counts"), minlength=size).astype(np.int64)
 
 
-def _meanings(
-    entries: Sequence[Entry], labels: Sequence[Label], is_sound: Mask, settings: Resident
-) -> dict[str, Meaning]:
+def _meanings(entries: Sequence[Entry], labels: Sequence[Label], is_sound: Mask) -> dict[str, Meaning]:
     """By the words as typed. What a log's columns show to be a dose is one, whatever it is called."""
     meanings = {label.key: meaning_of(label.written) for label in sorted(set(labels), reverse=True)}
-    for number in np.flatnonzero(is_sound):
+    for number in np.flatnonzero(is_sound).tolist():
         label, dose = labels[number], entries[number].dose
         meaning = meanings[label.key]
         if (dose == "named" and meaning.family != "emergency") or (dose and meaning == Meaning()):
@@ -172,7 +170,7 @@ def _with_outcomes(
         if not labels[number].written or meaning.family == "emergency" or meaning.outcome:
             continue
         counted[number] = [
-            OutcomeCount(heading, cell, verdict.outcome, rows[number].count)
+            OutcomeCount(heading, cell, verdict.outcome, rows[number].times)
             for (heading, cell), verdict in zip(entry.answers, verdicts, strict=True)
             if cell or verdict.outcome != "done"
         ]

@@ -121,7 +121,7 @@ class _BlockReader:
         written, due = cells[times.start[-1]], self._times(cells, times.planned)
         if set(times.start) & set(times.planned):
             start[start < due - EARLIEST_DOSE] += minutes(DAY)
-        unrecorded = np.asarray(pc.match_substring_regex(written, r"^[^\d#]*$")) & ~np.isnat(due)
+        unrecorded: Mask = np.asarray(pc.match_substring_regex(written, r"^[^\d#]*$")) & ~np.isnat(due)
         start[unrecorded] = due[unrecorded]
         words = pc.if_else(pc.match_substring_regex(written, _NO_TIME_GIVEN), NO, written)
         cells[times.start[-1]] = pc.if_else(pa.array(unrecorded), words, YES)

@@ -53,7 +53,7 @@ class Row(NamedTuple):
     activity: str
     family: Family | None
     answers: tuple[Answer, ...]
-    count: int
+    times: int
 
 
 def as_answer(cell: str) -> str:
@@ -92,7 +92,7 @@ def verdicts_on(rows: Sequence[Row], settled: Outcomes) -> list[list[Verdict]]:
     columns: defaultdict[tuple[str, str, Family | None], Counter[str]] = defaultdict(Counter)
     for row in rows:
         for heading, cell in row.answers:
-            columns[heading, row.activity, row.family][cell] += row.count
+            columns[heading, row.activity, row.family][cell] += row.times
     judged = {key: _judge_column(key[0], key[2], cells, settled) for key, cells in columns.items()}
     return [
         [judged[heading, row.activity, row.family][cell] for heading, cell in row.answers] for row in rows

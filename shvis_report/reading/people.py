@@ -45,7 +45,7 @@ def recordings_by_person(
             doubtful=doubtful[["start", "end", "activity"]],
             accounts=accounts,
             home=source.id if person else None,
-            as_of=checker.until.item(),
+            as_of=pd.Timestamp(checker.until).to_pydatetime(),
             meanings={activity: catalogue.meanings[activity] for activity in activities},
             heard_until=_last_heard(own, sensed),
             outcomes=_outcomes(catalogue, is_own),

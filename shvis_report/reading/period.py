@@ -36,8 +36,7 @@ def time_of_report(files: Sequence[Lines], now: Now, zone: ZoneInfo | None) -> n
         ]
         times = np.unique(np.concatenate(recent))
         pauses, is_ahead = np.diff(times), times[1:] > shown
-        # The length of a row is no pause, but it is as well borne: a night's sleep is the longest of both.
-        usual = min(pauses[~is_ahead].max(initial=SHORTEST_PAUSE), LONGEST_PAUSE)
+        usual = min(np.append(pauses[~is_ahead], SHORTEST_PAUSE).max(), LONGEST_PAUSE)
         reached = next(iter(times[:-1][is_ahead & (pauses > usual)]), times[-1])
         if reached >= ahead.min():
             found = max(found, reached)

@@ -64,7 +64,8 @@ def laid_over(sensors: pd.DataFrame, table: pd.DataFrame) -> pd.DataFrame:
 
 def _with_positions(table: pd.DataFrame) -> pd.DataFrame:
     xs, ys = parse_numbers(pd.concat([table["x"], table["y"]], ignore_index=True)).reshape(2, -1)
-    is_placed, positions = (table["x"] + table["y"] != "").to_numpy(), {}
+    is_placed = (table["x"] + table["y"] != "").to_numpy()
+    positions: dict[str, tuple[float, float]] = {}
     for line, sensor, x, y in zip(
         *(each[is_placed] for each in (table["line"], table["sensor"], xs, ys)), strict=True
     ):

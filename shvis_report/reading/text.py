@@ -21,11 +21,9 @@ BLOCK_BYTES = 4 * limits.MEGABYTE
 HARMLESS_BYTES = 32 * limits.MEGABYTE
 GZIP_MAGIC, ZIP_MAGIC, OLD_EXCEL_MAGIC = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # What Excel and Notepad save as, around the world.
-ENCODINGS = [
-    "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
-    "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "gb18030",
-]  # fmt: skip
-_NOT_ASCII = re.compile(rb"[\x80-\xff]+")
+LATIN = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp1254"]
+OTHER_SCRIPTS = ["cp1251", "cp1253", "cp932", "gb18030"]
+_WORDS = re.compile(rb"[@-{}-\xff][ @-{}-\xff]*")
 # A power cut leaves NULs, and files joined end to end hold a byte-order mark each.
 INVISIBLE = {"\0": "", "\ufeff": "", "\u200b": "", "\u00a0": " ", "\u202f": " "}
 
@@ -91,11 +89,14 @@ def _chunks(path: Path, gzipped: bool) -> Iterator[bytes]:
 
 
 def _encoding_of(chunk: bytes) -> str:
-    # A log's words recur and its damage does not, so accents that occur once have no say if others do.
-    accents = Counter(_NOT_ASCII.findall(chunk))
-    if max(accents.values(), default=0) > 1:
-        chunk = _NOT_ASCII.sub(lambda run: run[0] if accents[run[0]] > 1 else b"?" * len(run[0]), chunk)
-    return chardet.detect(chunk, include_encodings=ENCODINGS, max_bytes=len(chunk))["encoding"] or "UTF-8"
+    """The detector knows languages, so it is shown the words and not the times. UTF-16 shows in its NULs."""
+    words = Counter(_WORDS.findall(chunk))
+    # A log's words recur and its damage does not, so a word seen once has no say if accented ones recur.
+    least = 2 if any(count > 1 and not word.isascii() for word, count in words.items()) else 1
+    sample = chunk if b"\0" in chunk[:100] else b" ".join(word for word in words if words[word] >= least)
+    # Offered Cyrillic, it takes the "à" of a French label for a word of that.
+    offered = LATIN + OTHER_SCRIPTS if re.search(rb"[\x80-\xff]{3}", sample) else LATIN
+    return chardet.detect(sample, include_encodings=offered, max_bytes=len(chunk))["encoding"] or "UTF-8"
 
 
 def _whole_lines(texts: Iterator[str]) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from datetime import datetime
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -89,18 +90,22 @@ class TimeParser:
 
     def parse(self, texts: pa.Array) -> Times:
         self._count += len(texts)
-        plain = pc.greater_equal(pc.binary_length(texts), _SHORTEST_ISO)
+        # A header is too short, or does not open with a digit.
+        plain = pc.and_(pc.greater_equal(pc.binary_length(texts), _SHORTEST_ISO), pc.less(texts, ":"))
         if self._all_iso:
-            try:
+            with suppress(pa.ArrowInvalid):
                 return self._parse(texts, plain)
-            except pa.ArrowInvalid:
-                self._all_iso = False
+            if self.zone and pc.all(pc.ends_with(texts.filter(plain), "Z")).as_py():
+                with suppress(pa.ArrowInvalid):
+                    return self._parse(texts, plain, in_utc=True)
+            self._all_iso = False
         return self._parse(texts, pc.match_substring_regex(texts, _PLAIN_ISO))
 
-    def _parse(self, texts: pa.Array, plain: pa.Array) -> Times:
+    def _parse(self, texts: pa.Array, plain: pa.Array, in_utc: bool = False) -> Times:
         is_plain = plain.to_numpy(zero_copy_only=False)
         times = np.empty(len(texts), MOMENT)
-        times[is_plain] = texts.filter(plain).cast(pa.timestamp("us")).to_numpy()
+        found = texts.filter(plain).cast(pa.timestamp("us", "UTC" if in_utc else None)).to_numpy()
+        times[is_plain] = self._from_utc(found) if in_utc else found
         if not is_plain.all():
             times[~is_plain] = self._parse_any_form(texts.filter(pc.invert(plain)))
         times[(times < EARLIEST) | (times > LATEST)] = NO_TIME
@@ -127,8 +132,7 @@ class TimeParser:
         offset = np.where(_among(part["sign"], "+", "-"), signed, named)
         zoned = ~np.isnan(offset) & ~np.isnat(times)
         if self.zone:
-            instants = pd.DatetimeIndex(times[zoned] - offset[zoned].astype("timedelta64[m]"), tz="UTC")
-            times[zoned] = instants.tz_convert(self.zone).tz_localize(None).to_numpy()
+            times[zoned] = self._from_utc(times[zoned] - offset[zoned].astype("timedelta64[m]"))
         else:
             # An offset says that the time as written is local. UTC does not, so it cannot be used.
             in_utc = zoned & _among(part["zone"], "z", "utc") & (offset == 0)
@@ -136,6 +140,10 @@ class TimeParser:
             self._offsets.update(dict(zip(*np.unique(offset[zoned], return_counts=True), strict=True)))
             times[in_utc] = NO_TIME
         return times
+
+    def _from_utc(self, instants: Times) -> Times:
+        known = np.where((instants < EARLIEST) | (instants > LATEST), NO_TIME, instants)
+        return pd.DatetimeIndex(known, tz="UTC").tz_convert(self.zone).tz_localize(None).to_numpy()
 
     def _ahead(self, name: str) -> float:
         """A named zone's minutes ahead of UTC. NaN for the home's own, as people write EST all year."""

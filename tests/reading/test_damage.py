@@ -137,7 +137,10 @@ def test_a_last_begin_that_later_activities_outlast_is_not_ongoing():
     assert brief(recording.doubtful) == ["08:00-08:00 morning_meds"]
 
 
-@pytest.mark.parametrize(("label", "kept"), [("Sleep", False), ("Leave_Home", True)])
+@pytest.mark.parametrize(
+    ("label", "kept"),
+    [("Sleep", False), ("Strip wash", False), ("Leftovers", False), ("Leave_Home", True), ("Holiday", True)],
+)
 def test_only_an_absence_may_span_days_of_silence(label, kept):
     log = marks() + f"2012-07-22 23:00:00 M001 ON {label} begin\n2012-07-27 07:00:00 M001 OFF {label} end\n"
     assert len(read(log).intervals) == len(ROWS) + kept
@@ -199,6 +202,22 @@ def test_a_record_resumed_after_a_year_is_kept():
         (gzip.compress(table(rows=MONTH).encode())[:-40], "cannot be read"),
         (b"PK\x03\x04" + bytes(50), "not a readable .xlsx"),
         ("start,end,activity\n41110.46,41110.5,Sleep\n", "format those cells as dates"),
+        ("From,To,Activity\n4 Mar 22:15,5 Mar 06:15,Sleep\n5 Mar 12:15,5 Mar 12:45,Lunch\n", "have no year"),
+        ("Date,From,To,Activity\n04/03,22:15,06:15,Sleep\n05/03,12:15,12:45,Lunch\n", "have no year"),
+        (table("{start:%H:%M},{end:%H:%M},{label}"), "times have no dates"),
+        (table("{start:%F},{end:%F},{label}"), "no times of day"),
+        ("start,end,activity\n4 März 2012 22:15,5 März 2012 06:15,Sleep\n", "not in English"),
+        ("time,sensor\n1749000000,M001\n", "Unix timestamps"),
+        ('<?xml version="1.0"?>\n<Record start="2012-07-20 08:00:00" end="2012-07-20 09:00:00"/>', "XML"),
+        ('[{"start": "2012-07-20 08:00:00", "end": "2012-07-20 09:00:00"}]', "JSON"),
+        (b"\xd0\xcf\x11\xe0" + bytes(50), "Save it as .xlsx"),
+        (b"SQLite format 3\0\x10\x01\x01" + table().encode(), "It is not text"),
+        (
+            b"\x89PNG" + random.Random(1).randbytes(200_000).replace(b"\n", b"").replace(b"\r", b""),
+            "not text",
+        ),
+        (table("{start},{end},Europe/London", "from,to,where"), "no activity column"),
+        (table("{start},{end},", "start,end,notes").replace(",\n", ",Woke twice\n", 1), "no activity column"),
         (table("{start},{end}", "start,end"), "no activity column"),
         (table("{start},{end},Ann,{label}", ""), "which column holds the labels"),
         (table("{start},{label}", ""), "no column names an activity or a sensor"),

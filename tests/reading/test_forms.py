@@ -1,9 +1,11 @@
 """However a log is saved, it gives the same intervals as the clean one, with no line set aside."""
 
+import codecs
 import gc
 import gzip
 import io
 from datetime import datetime
+from itertools import cycle
 
 import pytest
 from openpyxl import Workbook
@@ -12,7 +14,7 @@ from shvis_report.errors import LogError
 from shvis_report.model.recording import State
 from shvis_report.reading import text
 from shvis_report.reading.events import Events
-from tests.reading.logs import ROWS, marks, read, repaired, rows_of, set_aside, table
+from tests.reading.logs import ROWS, marks, read, repaired, routine, rows_of, set_aside, table
 
 
 def times_as(form, separator=","):
@@ -86,6 +88,9 @@ TABLES = {
     "a length for an end": table("{start},{length},{label}", "start,duration,activity"),
     "a length with its unit": table("{start},{minutes} min,{label}", "start,duration,activity"),
     "a length beside the end": table("{start},{length},{end},{label}", "start,duration,end,activity"),
+    "an empty task beside a description": table("{start},{end},,{label}", "start,end,Task,Description"),
+    "a time zone beside unknown names": table("Europe/London,{start},{end},{label}", "Tz,From,To,Was"),
+    "labels under notes": table(header="start,end,notes"),
     "empty rows": table("\n,,\n{start},{end},{label}"),
     "a title": "Activities of Ann\nExported 2012-08-01 10:00\n\n"
     + table("{start},{end},x,{label}", "start,end,note,label"),
@@ -227,3 +232,31 @@ def test_reading_leaves_no_events_waiting_for_the_collector():
         assert not [held for held in gc.get_objects() if isinstance(held, Events)]
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "labels"),
+    [
+        ("cp1252", ["Médicaments", "Salle à manger", "Hygiène", "Déjeuner"]),
+        ("cp1250", ["Śniadanie", "Kąpiel", "Łazienka"]),
+        ("cp1251", ["Сон", "Завтрак", "Лекарства"]),
+        ("utf-16-be", ["Médicaments", "Сон"]),
+        ("utf-16-be", ["Médicaments", "Sleep"]),
+    ],
+)
+def test_encodings(encoding, labels):
+    rows = [(start, end, label) for (start, end, _), label in zip(routine(8), cycle(labels))]
+    recording = read(table(rows=rows).encode(encoding))
+    assert rows_of(recording) == rows
+    assert codecs.lookup(recording.accounts[0].encoding) == codecs.lookup(encoding)
+
+
+def test_one_bad_byte_costs_one_line():
+    log = table(rows=routine(8)).replace("Morning meds", "Médicaments").encode()
+    recording = read(log.replace(b"Lunch", b"Lun\xe7h", 1))
+    assert (recording.intervals["activity"] == "médicaments").sum() == 8
+    assert (recording.accounts[0].encoding.upper(), recording.accounts[0].lines_set_aside) == ("UTF-8", 1)
+
+
+def test_the_encoding_may_be_set():
+    assert rows_of(read(table().encode("mac-roman"), encoding="mac-roman")) == ROWS

@@ -76,3 +76,11 @@ def test_a_later_export_completes_an_interval(first_end):
     early = hourly("read") + f"2012-07-20 01:00,{first_end},sleep\n"
     recording = read(early, "2012-07-20 01:00,2012-07-20 07:00,sleep\n")
     assert brief(recording.intervals) == ["00:00-00:30 read", "01:00-07:00 sleep"]
+
+
+@pytest.mark.parametrize(
+    ("label", "guest"),
+    [("Nurse visit", True), ("Care_giver", True), ("Entertain guests", False), ("Carer gave pills", False)],
+)
+def test_whose_row_it_is(label, guest):
+    assert read(hourly("Sleep", label)).intervals["guest"].tolist() == [False, guest]

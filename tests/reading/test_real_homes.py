@@ -5,10 +5,12 @@ from datetime import date
 import pandas as pd
 import pytest
 
+from shvis_report.errors import LogError
 from shvis_report.model.settings import Config
 from shvis_report.reading.ledger import Damage, Repair
+from shvis_report.reading.read import read_source
 from shvis_report.reading.sources import find_sources
-from tests.reading.logs import brief, read_file, repaired, set_aside
+from tests.reading.logs import NOW, brief, read_file, repaired, set_aside
 
 
 @pytest.mark.parametrize(
@@ -89,3 +91,45 @@ def test_ordonez(real_homes):
 def test_a_homes_folder_stands_for_its_logs_alone(real_homes):
     sources = find_sources([real_homes / "hh101"], Config())
     assert [source.id for source in sources] == ["hh101", "hh101_events", "zenodo_excerpt"]
+
+
+def test_tihm(real_homes):
+    (source,) = find_sources([real_homes / "tihm/activity.csv.gz"], Config())
+    homes = read_source(source, Config(), NOW)
+    assert len(homes) == 28 and "tihm-c55f8" in {home.id for home in homes}
+    assert sum(home.events["time"].dt.date.nunique() for home in homes) == 1367
+    assert homes[0].accounts[0].lines_used == 542_037 + 1
+
+
+def test_ordonez_sensors(real_homes):
+    recording = read_file(real_homes / "other/ordonez_a_sensors.txt")
+    assert recording.sensors.loc["Bed", ["room", "device_class"]].tolist() == ["Bedroom", "Pressure"]
+    assert len(recording.sensors) == 12 and not set_aside(recording)
+
+
+@pytest.mark.parametrize("case", ["outcome_words", "outcome_taken_0", "label_not_taken"])
+def test_the_cases_with_three_doses_not_taken(real_homes, case):
+    recording = read_file(real_homes / f"cases/{case}.csv")
+    undone = recording.intervals["activity"].map(lambda key: recording.meanings[key].undone)
+    assert recording.intervals["start"][undone == "medication"].dt.day.tolist() == [17, 18, 19]
+
+
+@pytest.mark.parametrize(
+    ("case", "label", "count"),
+    [("taken_time_blank_last", "metformin", 39), ("empty_task_column", "toilet", 2)],
+)
+def test_the_cases_from_other_programs(real_homes, case, label, count):
+    assert (read_file(real_homes / f"cases/{case}.csv").intervals["activity"] == label).sum() == count
+
+
+@pytest.mark.parametrize(
+    ("case", "cause"),
+    [
+        ("sleep_only_notes", "no activity column"),
+        ("header_per_row", "no activity column"),
+        ("no_year", "no year"),
+    ],
+)
+def test_the_cases_that_are_refused(real_homes, case, cause):
+    with pytest.raises(LogError, match=cause):
+        read_file(real_homes / f"cases/{case}.csv")

@@ -11,8 +11,9 @@ from shvis_report.model.ids import slug
 from shvis_report.model.settings import Config
 from shvis_report.model.time import Now
 from shvis_report.reading.read import read_source
-from shvis_report.reading.sources import find_sources
+from shvis_report.reading.sources import find_sources, passed_over
 from tests.reading.logs import table
+from tests.reading.test_sensor_logs import HISTORY
 
 
 @pytest.fixture(autouse=True)
@@ -38,6 +39,7 @@ def found(*paths, config=""):
         ("Mrs Müller.csv.gz", "mrs-muller"),
         ("Борис.xlsx", "boris"),
         ("aruba/data", "aruba"),
+        ("tihm/activity.csv.gz", "tihm"),
         ("hh101/ann.txt", "hh101"),
         ("milan/logs/events.log", "milan"),
     ],
@@ -122,3 +124,33 @@ def test_a_missing_log_fails_only_when_it_is_read(path, message):
 def test_listing_sources_loads_no_data_library():
     check = "import sys, shvis_report.reading.sources; print({'pandas', 'pyarrow'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", check], text=True).strip() == "set()"
+
+
+def test_a_log_is_never_passed_over_for_its_name_and_the_rest_is_told():
+    write(
+        "homes/Notes flat 4.csv",
+        "homes/notes/flat 5.csv",
+        "homes/flat6",
+        "homes/flat7.export",
+        "homes/a.csv.bak",
+    )
+    write("homes/notes.txt", "homes/visit.docx", "homes/shvis.toml", text="Ring Ann\nat 10:00\n")
+    write("homes/sensors.csv", text="sensor,kind\nM001,motion\n")
+    write("homes/archive/archive.json", "homes/archive/a/days.csv")
+    assert set(found("homes")) == {"notes-flat-4", "flat-5", "flat6", "flat7"}
+    assert {each.path.name: each.reason for each in passed_over([Path("homes")], Config())} == {
+        "a.csv.bak": "a hidden, temporary or backup file",
+        "notes.txt": "not a table with dates and times",
+        "sensors.csv": "a table of sensors",
+        "visit.docx": "not a table with dates and times",
+    }
+
+
+def test_home_assistants_exports_in_one_folder_are_one_home():
+    write("ann/hall.csv", "ann/door.csv", "bob/history.csv", text=HISTORY)
+    assert found("ann", "bob") == {"ann": ["ann/door.csv", "ann/hall.csv"], "bob": ["bob/history.csv"]}
+
+
+def test_a_resident_with_home_assistant_needs_no_logs():
+    config = '[residents.ann.home_assistant]\nurl = "http://localhost:8123"'
+    assert found(config=config) == {"ann": ["history/ann/store.json"]}

@@ -101,3 +101,27 @@ def test_an_impossible_time_costs_one_line(time):
 
 def test_the_end_of_a_day_may_be_24_00():
     assert rows_of(read("2012-07-20 23:00,2012-07-20 24:00,tv\n"))[0][1] == datetime(2012, 7, 21)
+
+
+@pytest.mark.parametrize(
+    ("name", "zone", "expected"),
+    [
+        ("EST", "Europe/London", "13:20"),
+        ("EST", "America/Chicago", "07:20"),
+        ("CEST", "Europe/London", "06:20"),
+        ("GMT", "Europe/London", "08:20"),
+        ("EST", "America/New_York", "07:20"),
+        ("CST", "Asia/Shanghai", "07:20"),
+        ("EST", None, "07:20"),
+    ],
+)
+def test_a_zones_name_is_an_offset_unless_it_is_the_homes_own(name, zone, expected):
+    recording = read(f"2012-07-20 07:20 {name},2012-07-20 07:25 {name},meds\n", timezone=zone)
+    assert brief(recording.intervals)[0].startswith(expected)
+
+
+def test_times_in_several_zones_ask_for_the_homes():
+    with pytest.raises(LogError, match="several time zones.*timezone"):
+        read(
+            "2012-07-20 07:20 EST,2012-07-20 07:25 EST,meds\n2012-07-21 07:20 PST,2012-07-21 07:25 PST,meds\n"
+        )
