@@ -1,9 +1,10 @@
 """What each entry stands for, once all the files of a home have been seen: whose activity, which sensor."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -73,10 +74,11 @@ def catalogue_of(
     entries: Sequence[Entry], files: Sequence[Lines], until: np.datetime64, settings: Resident
 ) -> Catalogue:
     """Only the lines up to a time have a say, so that later ones change nothing."""
-    on_rows, on_events = np.zeros((2, len(entries)), np.int64)
+    on_rows, on_events, ever = np.zeros((3, len(entries)), np.int64)
     for lines in files:
         counts = count_entries(lines.entry[lines.is_record & (lines.start <= until)], len(entries))
         (on_events if lines.layout.of_sensors else on_rows)[:] += counts
+        ever += counts + count_entries(lines.entry[lines.start > until], len(entries))
     counts, visitors = on_rows + on_events, settings.families.get("visitors", ())
     cut = [lines.entry[-1] for lines in files if lines.cut_short]
     likely_texts, bad_label = likely_labels(entries, counts, on_events, cut)
@@ -96,9 +98,12 @@ def catalogue_of(
     meanings |= {label.key: Meaning("emergency") for label in emergencies if label.written}
 
     sound = {each[number] for each in (labels, emergencies) for number in np.flatnonzero(is_sound)}
-    people = _people({label.person for label in sound if label.written} | {
-        resident_in(entries[number].person) for number in np.flatnonzero(is_sound & (on_events > 0)).tolist()
-    })  # fmt: skip
+    # Later lines do say who is in the log, so that an id is the same at any time.
+    is_present = (ever > 0) & ~bad_label
+    people = _people(
+        label.person if label.written else resident_in(entry.person) if entry.sensor else ""
+        for label, entry in compress(zip(labels, entries, strict=True), is_present)
+    )
 
     def activity_of(label: Label) -> Activity:
         return Activity(label_key(label.person) if people else "", label.key, label.guest)
@@ -201,7 +206,7 @@ def _names(labels: set[Label]) -> dict[str, str]:
     return {key: display_name(spellings[key]) for key in sorted(spellings)}
 
 
-def _people(names: set[str]) -> dict[str, str]:
-    people = {label_key(name): name for name in sorted(names, reverse=True) if name}
+def _people(names: Iterable[str]) -> dict[str, str]:
+    people = {label_key(name): name for name in sorted(set(names), reverse=True) if name}
     limits.PEOPLE.check(len(people))
     return dict(sorted(people.items())) if len(people) > 1 else {}

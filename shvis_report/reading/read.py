@@ -34,7 +34,7 @@ def read_source(source: Source, config: Config, now: Now) -> list[Recording]:
         table = read_sensor_table(settings.sensors) if settings.sensors else None
         history, as_of = read_history(histories, settings, table), now.on_clock(settings.timezone)
         recordings = [_with_history(each, history) for each in recordings or [_empty(source, as_of)]]
-        if len(history.events) and recordings[0].heard_until is None:
+        if recordings[0].heard_until is None:
             raise LogError(
                 f"{source.logs}: All of it is later than the time of the report, {as_of:%Y-%m-%d %H:%M}."
             )
@@ -53,7 +53,7 @@ def _with_history(recording: Recording, history: "History") -> Recording:
     """With what Home Assistant had recorded by the time of the report."""
     as_of, events = recording.as_of, history.events
     events = events.iloc[: int(events["time"].searchsorted(pd.Timestamp(as_of), side="right"))]
-    heard = [min(history.heard_until, as_of)] if history.heard_until and len(events) else []
+    heard = [min(history.heard_until, as_of)] if len(events) else []
     # An outage that had begun was not known to be one, but nothing was heard in it.
     heard = [start for start, end in history.outages if start <= as_of < end] or heard
     events = events.assign(sensor=events["sensor"].cat.remove_unused_categories())

@@ -66,10 +66,6 @@ class Blocks:
             yield decoder.decode(chunk) if decoder else chunk.decode()
 
 
-def read_blocks(path: Path, encoding: str | None = None) -> Iterator[str]:
-    return iter(Blocks(path, encoding))
-
-
 def split_lines(block: str) -> pa.Array:
     lines = pc.split_pattern(pa.array([block], pa.string()), "\n").values
     limits.LINE_LENGTH.check(pc.max(pc.binary_length(lines)).as_py())

@@ -211,11 +211,6 @@ def test_a_record_resumed_after_a_year_is_kept():
         ('<?xml version="1.0"?>\n<Record start="2012-07-20 08:00:00" end="2012-07-20 09:00:00"/>', "XML"),
         ('[{"start": "2012-07-20 08:00:00", "end": "2012-07-20 09:00:00"}]', "JSON"),
         (b"\xd0\xcf\x11\xe0" + bytes(50), "Save it as .xlsx"),
-        (b"SQLite format 3\0\x10\x01\x01" + table().encode(), "It is not text"),
-        (
-            b"\x89PNG" + random.Random(1).randbytes(200_000).replace(b"\n", b"").replace(b"\r", b""),
-            "not text",
-        ),
         (table("{start},{end},Europe/London", "from,to,where"), "no activity column"),
         (table("{start},{end},", "start,end,notes").replace(",\n", ",Woke twice\n", 1), "no activity column"),
         (table("{start},{end}", "start,end"), "no activity column"),

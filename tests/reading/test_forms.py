@@ -248,7 +248,7 @@ def test_encodings(encoding, labels):
     rows = [(start, end, label) for (start, end, _), label in zip(routine(8), cycle(labels))]
     recording = read(table(rows=rows).encode(encoding))
     assert rows_of(recording) == rows
-    assert codecs.lookup(recording.accounts[0].encoding) == codecs.lookup(encoding)
+    assert codecs.lookup(recording.accounts[0].encoding).name == encoding
 
 
 def test_one_bad_byte_costs_one_line():

@@ -114,7 +114,8 @@ MEDICATION_LOGS = {
     "a dose column": "Time,Name,Dosage,Taken\n2025-06-01 08:04,Levodopa,1,1\n2025-06-02 08:00,Levodopa,1,0\n",
     "an empty taken time": "Reminded;Name;Taken\n"
     "2025-06-01 08:00;Levodopa;2025-06-01 08:04\n2025-06-02 08:00;Levodopa;\n",
-    "one date for both": "Date,Drug,Due,Time given\n2025-06-01,Levodopa,8:00,8:04\n2025-06-02,Levodopa,8:00,-\n",
+    "one date for both": "Date,Drug,Due,Time given\n"
+    "2025-06-01,Levodopa,8:00,8:04\n2025-06-02,Levodopa,8:00,-\n",
     "words for the time": "Scheduled,Medication,Taken at\n"
     "2025-06-01 08:00,Levodopa,2025-06-01 08:04\n2025-06-02 08:00,Levodopa,Skipped\n",
     "when it was typed": "Time,Drug name,Given,Recorded at\n"

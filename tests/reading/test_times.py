@@ -121,7 +121,7 @@ def test_a_zones_name_is_an_offset_unless_it_is_the_homes_own(name, zone, expect
 
 
 def test_times_in_several_zones_ask_for_the_homes():
-    with pytest.raises(LogError, match="several time zones.*timezone"):
+    with pytest.raises(LogError, match=r"several time zones.*timezone"):
         read(
             "2012-07-20 07:20 EST,2012-07-20 07:25 EST,meds\n2012-07-21 07:20 PST,2012-07-21 07:25 PST,meds\n"
         )

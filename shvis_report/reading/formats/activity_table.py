@@ -13,13 +13,12 @@ from shvis_report.model.vocabulary.emergencies import is_emergency
 from shvis_report.reading import columns, outcomes
 from shvis_report.reading.cells import SPACES
 from shvis_report.reading.columns import heading_is
-from shvis_report.reading.layout import EXPECTED, Entry, Layout, Row, TimeColumns
+from shvis_report.reading.layout import EXPECTED, Entry, Layout, Row
 from shvis_report.reading.sample import Sample
 
 _ZONE = re.compile(
     r"(Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US|Etc)/.+|(UTC|GMT)[+\d:-]*"
 )
-_NAME_THE_COLUMNS = "Expected a header that names the columns start, end and activity."
 
 
 @dataclass(frozen=True)
@@ -62,17 +61,19 @@ def layout_of(sample: Sample) -> Layout:
     headings = {c: heading for c, heading in sample.headings.items() if c not in timed}
     answers = {c: heading for c, heading in headings.items() if columns.names_an_outcome(heading)}
     medicine, dose = (next(iter(sample.named(role)), None) for role in ("medicine", "dose"))
-    label = _label_column(sample, times, medicine, [*answers, dose])
+    has_doses = dose is not None or any(heading_is(each, columns.TAKEN) for each in sample.headings.values())
+    label = _label_column(sample, medicine, {*answers, dose, times.duration})
+    is_sure = label in (medicine, *sample.named("label"))
+    # With no more to go on, a row with one time may as well be a sensor's or an alert.
+    if not (times.has_length or is_sure or has_doses or answers or _are_activities(sample, label)):
+        raise LogError(f"Its lines have one time, and no column names an activity or a sensor. {EXPECTED}")
     person = next(iter(sample.named("person", label)), None)
     notes = {
         column: heading
         for column, heading in headings.items()
         if column not in (label, *answers) and (heading_is(heading, columns.NOTES) or is_emergency(heading))
     }
-    is_chart = label == medicine or (
-        label not in sample.named("label")
-        and (dose is not None or any(heading_is(each, columns.TAKEN) for each in sample.headings.values()))
-    )
+    is_chart = label == medicine or (has_doses and not is_sure)
     if sample.splitter.separator == SPACES:  # an empty cell would move the others
         answers, notes = {}, {}
     if times.planned:  # the reader puts in its cell whether the time was recorded
@@ -92,49 +93,35 @@ def layout_of(sample: Sample) -> Layout:
     )
 
 
-def _label_column(sample: Sample, times: TimeColumns, medicine: int | None, taken: list[int | None]) -> int:
+def _label_column(sample: Sample, medicine: int | None, taken: set[int | None]) -> int:
     """The surest column that is in use. An empty Task beside a full Description is not."""
-    sure, vague = sample.named("label"), sample.named("vague label", *taken)
-    named = [*sure, *([] if medicine is None else [medicine]), *vague]
-    named = [column for column in named if not _is_aside(sample, column)]
-    if not times.has_length and not sure and medicine is None and not any(each is not None for each in taken):
-        # With no more to go on, a row with one time may as well be a sensor's or an alert.
-        cells = sample.cells(named[0]) if named else []
-        if 2 * sum(bool(meaning_of(cell).family) for cell in cells) <= len(cells):
-            raise LogError(
-                f"Its lines have one time, and no column names an activity or a sensor. {EXPECTED}"
-            )
+    sure = sample.named("label")
+    named = [*sure, *([] if medicine is None else [medicine]), *sample.named("vague label", *taken)]
     if in_use := [*filter(sample.is_filled, named), *filter(sample.cells, sure)]:
         return in_use[0]
-    known = {
-        *taken,
-        times.duration,
-        *(c for role in ("person", "sensor", "room", "value") for c in sample.named(role)),
-    }
-    worded = [c for c in sample.others if c not in known and sample.is_worded(c) and not _is_aside(sample, c)]
-    worded = [c for c in worded if not heading_is(sample.heading(c), columns.NOTES) or _repeats(sample, c)]
+    known = taken | {c for role in ("person", "sensor", "room", "value") for c in sample.named(role)}
+    worded = [column for column in sample.others if column not in known and _may_be_labels(sample, column)]
     # With white space between cells, the words after the last time are all one label.
-    if sample.splitter.separator == SPACES and sample.header is None and worded and worded[0] >= times.width:
-        return worded[0]
+    if sample.splitter.separator == SPACES and sample.header is None and worded:
+        worded = worded[:1] if worded[0] >= sample.time_columns().width else worded
     if len(worded) != 1:
         cause = "It is not clear which column holds the labels" if worded else "It has no activity column"
-        raise LogError(f"{cause}. {_NAME_THE_COLUMNS}")
+        raise LogError(f"{cause}. Expected a header that names the columns start, end and activity.")
     return worded[0]
 
 
-def _is_aside(sample: Sample, column: int) -> bool:
-    heading, cells = sample.heading(column), sample.cells(column)
-    if heading_is(heading, columns.ASIDE) and not columns.is_known(heading):
-        return True
-    return bool(cells) and all(map(_ZONE.fullmatch, cells))
+def _may_be_labels(sample: Sample, column: int) -> bool:
+    heading = sample.heading(column)
+    if heading_is(heading, columns.NOTES):
+        return sample.is_filled(column) and _are_activities(sample, column)
+    is_aside = heading_is(heading, columns.ASIDE) or all(map(_ZONE.fullmatch, sample.cells(column)))
+    return sample.is_worded(column) and not is_aside
 
 
-def _repeats(sample: Sample, column: int) -> bool:
-    """Whether notes are used as labels are: on most rows, and again and again."""
+def _are_activities(sample: Sample, column: int) -> bool:
+    """Whether most cells are short, and known to the vocabulary."""
     cells = sample.cells(column)
-    return (
-        sample.is_filled(column) and len(set(cells)) < len(cells) and any(meaning_of(c).family for c in cells)
-    )
+    return 2 * sum(len(cell.split()) <= 3 and bool(meaning_of(cell).family) for cell in cells) > len(cells)
 
 
 def _spill(sample: Sample, label: int, person: int | None, width: int) -> str | None:

@@ -17,6 +17,7 @@ SAMPLE_ROWS = 40
 _SAVE_AS = "Export the log as CSV or .xlsx."
 # What a file's opening shows it to be, whatever times it holds.
 _NO_LOGS = {
+    r"\ASQLite format": f"It is a database, but not Home Assistant’s. {_SAVE_AS}",
     r"\A%PDF": f"It is a PDF. {_SAVE_AS}",
     r"\A\s*<[?!a-z]": f"It is XML or HTML. {_SAVE_AS}",
     r'\A\s*(\[\s*)?\{\s*"': f"It is JSON. {_SAVE_AS}",

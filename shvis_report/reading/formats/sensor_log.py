@@ -105,12 +105,18 @@ def _roles(sample: Sample) -> Roles:
         give("sensor", [column for column in lone if _names_sensors(sample, column, by_place=True)])
     if (value := value_column(sample, *roles.values())) is not None:
         roles["value"] = value
-    give("person", sample.named("person"))
+    # A bare "Name" that goes with the sensor's id, one for one, is the sensor's.
+    give("person", [c for c in sample.named("person") if c not in vague or not _goes_with(sample, c, roles)])
     if "sensor" not in roles and "room" in roles:
         roles["sensor"] = roles["room"] if "device_class" in roles else roles.pop("room")
     if "sensor" in roles:
         give("label", [column for column in vague if _tells_activities(sample, column, roles["sensor"])])
     return roles
+
+
+def _goes_with(sample: Sample, column: int, roles: Roles) -> bool:
+    names, sensors = sample.cells(column), sample.cells(roles.get("sensor", roles.get("room", column)))
+    return len(set(names)) == len(set(sensors)) == len(set(zip(names, sensors, strict=False)))
 
 
 def _names_sensors(sample: Sample, column: int, by_place: bool = False) -> bool:
