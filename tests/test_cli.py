@@ -72,3 +72,12 @@ def test_a_name_that_the_terminal_cannot_show_is_no_crash(folder):
     redirected_on_windows = os.environ | {"PYTHONIOENCODING": "cp1252"}
     finished = subprocess.run(command, capture_output=True, env=redirected_on_windows, check=True)
     assert rb"\u0141" in finished.stdout
+
+
+def test_what_a_folder_passes_over_is_said(folder):
+    (folder / "logs").mkdir()
+    write_home(folder / "logs/Notes flat 4.csv", days=3)
+    (folder / "logs/README.txt").write_text("Exported on Mondays.")
+    output = run("build", "logs")
+    assert "notes-flat-4: 3 days read" in output
+    assert "Passed over logs/README.txt" in output

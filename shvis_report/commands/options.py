@@ -31,10 +31,13 @@ NowOption = Annotated[
 def gather(logs: list[Path] | None, config_file: Path | None, now: datetime | None) -> "Inputs":
     workers.start()
 
+    from shvis_report.commands import terminal
     from shvis_report.commands.run import Inputs
     from shvis_report.config import load_config
     from shvis_report.model.time import Now
-    from shvis_report.reading.sources import find_sources
+    from shvis_report.reading.sources import find_sources, passed_over
 
     config = load_config(config_file)
-    return Inputs(find_sources(logs or [], config), config, Now(now))
+    sources = find_sources(logs or [], config)
+    terminal.show_passed_over(passed_over(logs or [], config))
+    return Inputs(sources, config, Now(now))

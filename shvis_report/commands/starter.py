@@ -109,6 +109,7 @@ def _resident(
     yield from _comment('A pattern, as in "logs/*.csv", joins many files into one record.')
     yield f"logs = {_toml([_relative(file, folder) for file in source.files])}"
     yield from _floor_plan(source.files[0].parent, table, folder)
+    yield from _outcomes(reports)
     for report in reports:
         if report.recording.id != source.id:
             yield f"\n[residents.{report.recording.id}]\n#name = {_toml(report.name)}"
@@ -128,7 +129,7 @@ def _floor_plan(home: Path, table: Path | None, folder: Path) -> Iterator[str]:
 
 
 def _outcomes(reports: Sequence[Report]) -> Iterator[str]:
-    found = {cell: outcome for report in reports for cell, outcome in report.recording.outcomes.items()}
+    found = {one.words: one.outcome for report in reports for one in report.recording.outcomes if one.words}
     cells = {kind: sorted(cell for cell in found if found[cell] == kind) for kind in get_args(Outcome)}
     if found:
         yield from _comment("The outcomes in the log, and how each is taken. Move any that is wrong.")

@@ -6,7 +6,11 @@ from typing import TypeVar
 
 import typer
 
+from shvis_report.model.wording import counted
+from shvis_report.reading.sources import PassedOver
+
 T = TypeVar("T")
+_MOST_PASSED_OVER = 20
 
 
 def tracked(items: Iterable[T], total: int) -> Iterator[T]:
@@ -21,6 +25,13 @@ def tracked(items: Iterable[T], total: int) -> Iterator[T]:
     # One resident has no steps to count, so the bar pulses.
     steps = total if total > 1 else None
     yield from track(iter(items), "Reading and scoring", steps, console=Console(stderr=True), transient=True)
+
+
+def show_passed_over(files: Sequence[PassedOver]) -> None:
+    for file in files[:_MOST_PASSED_OVER]:
+        typer.echo(f"Passed over {file.path}: {file.reason}.")
+    if rest := files[_MOST_PASSED_OVER:]:
+        typer.echo(f"Passed over {counted(len(rest), 'more file')}.")
 
 
 def finish(problems: Sequence[str]) -> None:

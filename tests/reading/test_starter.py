@@ -1,10 +1,12 @@
 import re
+from datetime import date
 
 import pytest
 
 from shvis_report.commands.pipeline import recordings_of, report_on
 from shvis_report.commands.starter import write_starter
 from shvis_report.config import load_config, parse_config
+from shvis_report.demo.sensors import simulate_sensors
 from shvis_report.errors import ConfigError, LogError
 from shvis_report.model.settings import Config
 from shvis_report.model.time import Now
@@ -68,3 +70,25 @@ def test_an_existing_file_is_left_alone(log, config_path):
     with pytest.raises(ConfigError, match="exists already"):
         write_starter([log], config_path)
     assert config_path.read_text() == "k = 3"
+
+
+def test_the_outcomes_found_are_listed_for_settling(log, config_path):
+    said = ["Given", "Resident refused", "JS"]
+    lines = [
+        f"2024-03-{day:02} 08:00,2024-03-{day:02} 08:05,Medication,{said[day % 3]}" for day in range(1, 16)
+    ]
+    log.write_text("\n".join(["start,end,activity,status", *lines]))
+    write_starter([log], config_path)
+    text = config_path.read_text()
+    assert '#outcomes.done = ["Given"]\n#outcomes.not_done = ["Resident refused"]' in text
+    assert 'until you list them: ["JS"]' in text
+
+
+def test_what_was_assumed_of_sensors_is_written_for_correcting(log, config_path):
+    simulate_sensors(12, 1, date(2024, 3, 4))[["time", "sensor", "value"]].to_csv(log, index=False)
+    assert "sensors-mrs-muller-1.csv" in "".join(write_starter([log], config_path))
+    assert "Front door,,outside door," in config_path.with_name("sensors-mrs-muller-1.csv").read_text()
+    config = load_config(config_path)
+    before = report_on(*recordings_of(*find_sources([log], Config()), Config(), Now()), Config())
+    after = report_on(*recordings_of(*find_sources([], config), config, Now()), config)
+    assert after.intervals.equals(before.intervals)

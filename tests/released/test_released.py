@@ -50,9 +50,10 @@ def test_the_archive_opens_whole_and_is_not_sent_again(project):
     with mail_server(trustme.CA().issue_cert("127.0.0.1"), "none") as inbox:
         config.write_text(config.read_text().replace("18025", str(inbox.settings["port"])))
         run("email", "--send", "--from", "2024-03-11", "--to", "2024-03-17", *NOW)
-        assert not inbox.received
         run("email", "--send", *NOW)
-        assert len(inbox.received) == 1
+        assert not inbox.received
+        run("email", "--send", "--now", "2024-03-19T07:00")
+        assert "Nothing has arrived" in inbox.subjects_to("carer@example.org")[0]
     assert before.items() <= contents(project / "archive").items()
     listed = text_of(project / "archive/flat-1/index.html")
     assert "Nothing unusual" in listed

@@ -90,7 +90,7 @@ def test_a_label_that_says_it_did_not_happen_keeps_its_own_words(label, undone, 
 OUTCOMES = {
     "done": """Given|taken|Y|1|TRUE|✓|Administered|Self-administered|Taken late|Given with food|Completed
         Given, no concerns|Refused at first, then taken|Prompted and taken|Taken at 08:05
-        Given to resident""",
+        Given to resident|No concerns""",
     "not_done": """Resident refused|Not available|out of stock|0|N|Not logged|Didn't take|Spat out|✗|Asleep
         Given but vomited|Taken, then spat out|In hospital|Not taken after prompting
         Left out for later|Omitted""",

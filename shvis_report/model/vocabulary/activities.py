@@ -10,7 +10,7 @@ from shvis_report.model.vocabulary.emergencies import is_emergency
 from shvis_report.model.vocabulary.outcomes import denies
 from shvis_report.model.vocabulary.words import any_of, words_of
 
-_VISITORS = r"guests?|visitors?|carer|care ?giver|nurse|technicians?|besuch|visitas?|visite"
+_VISITORS = r"guests?|visitors?|carer|care ?giver|nurse|staff|technicians?|besuch|visitas?|visite"
 _MEDICATION = r"meds?|medicines?|medica[tmc]\w*|medikament\w*|medicijn\w*|pills?|tablets|tabletten"
 # A drug's name alone cannot be known for one. These endings, or a strength, help in a general diary.
 _DRUGS = "farin|formin|statin|pril|sartan|olol|dipine|prazole|semide|cillin|mycin|xaban|thyroxine|profen"
@@ -112,13 +112,6 @@ def _is_undone(label: str, family: Family) -> bool:
     )
 
 
-def families_of(labels: Iterable[str], settings: Resident) -> dict[str, Family | None]:
-    return {label: meaning.family for label, meaning in meanings_of(labels, settings, {}).items()}
-
-
 def names_a_visitor(label: str) -> bool:
     """As "lunch with visitor" does, although its family is meals."""
     return bool(any_of(_VISITORS).search(words_of(label)))
-
-
-__all__ = ["NOUNS", "Meaning", "families_of", "meaning_of", "meanings_of", "names_a_visitor", "words_of"]

@@ -11,6 +11,7 @@ Outcome = Literal["done", "not_done", "unknown"]
 _TICKS = "✓✔☑✅√🗸"
 _CROSSES = "✗✘✕✖❌☐"
 _YES = any_of(r"^(y|yes|true|1|1 0|ja|oui|si|sim|tak|ok|okay|tick|ticked|checked)$")
+_ALL_WELL = any_of(r"^no (concerns?|issues?|problems?)$")
 _NO = any_of(r"^(n|no|false|0|0 0|nein|non|nee|nie|nao|none|nil|nothing)$")
 _DONE = any_of(
     r"^((all|both|fully|successfully|self|was|were|has|had|have|been|now|later|eventually|finally|she|he"
@@ -71,6 +72,7 @@ def outcome_of(cell: str, settled: Outcomes, family: Family | None = None) -> Ou
     is_done = (
         set(cell) & set(_TICKS)
         or _YES.search(words)
+        or _ALL_WELL.search(words)
         or _AFTER_ALL.search(words)
         or any(map(_DONE.search, clauses_of(cell)))
         or (family == "meals" and _EATEN.search(words))
