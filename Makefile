@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint evaluate bench browser
+.PHONY: demo test lint evaluate bench browser home-assistant
 
 demo: .venv/installed
 	$(BIN)/shvis-report demo
 
-test: .venv/installed node_modules/installed browser
+test: .venv/installed node_modules/installed browser home-assistant
 	$(BIN)/pytest -n auto --dist loadfile
 
 lint: .venv/installed node_modules/installed
@@ -18,12 +18,16 @@ lint: .venv/installed node_modules/installed
 
 evaluate: .venv/installed
 	$(BIN)/python -m evaluation
+	$(BIN)/python -m evaluation.sensors
 
 bench: .venv/installed browser
 	$(BIN)/python -m benchmark
 
 browser: .venv/installed
 	sh scripts/install-tool.sh chromium
+
+home-assistant:
+	sh scripts/install-home-assistant.sh
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
