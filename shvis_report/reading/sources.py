@@ -92,9 +92,10 @@ def _refuse_shared_ids(origins: list[tuple[str, str]]) -> None:
 def _named_after(files: list[Path], config: Config) -> Source:
     stem, _ = stem_and_suffix(files[0])
     names = [*([stem] if len(files) == 1 else []), *(folder.name for folder in files[0].resolve().parents)]
+    # CASAS calls its annotated logs "ann", but a folder of exports with that name is Ann's.
+    meant = {*config.residents, *(() if GENERIC_NAME.fullmatch(stem) else ("ann", "Ann"))}
     name = next(
-        (name for name in names if name in config.residents or (name and not _NAMES_NOBODY.fullmatch(name))),
-        stem,
+        (name for name in names if name in meant or (name and not _NAMES_NOBODY.fullmatch(name))), stem
     )
     # A name that is not valid Unicode could not be written into a page.
     name = name.encode(errors="replace").decode()

@@ -147,8 +147,8 @@ def test_a_log_is_never_passed_over_for_its_name_and_the_rest_is_told():
 
 
 def test_home_assistants_exports_in_one_folder_are_one_home():
-    write("eve/hall.csv", "eve/door.csv", "bob/history.csv", text=HISTORY)
-    assert found("eve", "bob") == {"eve": ["eve/door.csv", "eve/hall.csv"], "bob": ["bob/history.csv"]}
+    write("ann/hall.csv", "ann/door.csv", "bob/history.csv", text=HISTORY)
+    assert found("ann", "bob") == {"ann": ["ann/door.csv", "ann/hall.csv"], "bob": ["bob/history.csv"]}
 
 
 def test_a_resident_with_home_assistant_needs_no_logs():
