@@ -55,8 +55,7 @@ def examples_of(home: Home) -> Examples:
 def _examples(home: Home, recording: Recording, random: np.random.Generator) -> Iterator[Examples]:
     assert recording.events is not None and recording.sensors is not None
     _, signals = signals_of(recording.events, recording.sensors)
-    settle_by_behaviour(track_of(signals, home.labelled.end[0]))
-    track = track_of(signals, home.labelled.end[0])
+    track = settle_by_behaviour(track_of(signals, home.labelled.end[0]))
     pauses = candidates(track)
     minutes = np.maximum(pauses.minutes, 1)
     in_bed, out = home.sleep.minutes_in(pauses) / minutes, home.out.minutes_in(pauses) / minutes

@@ -4,30 +4,31 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
-import pandas as pd
 
 from evaluation.sensors.homes import until
 from shvis_report.deriving.derive import derive
+from shvis_report.deriving.limits import LEAST_LIMIT, LONGEST_LIMIT
 from shvis_report.deriving.network import Network
-from shvis_report.deriving.stillness import LEAST_LIMIT, LONGEST_LIMIT
+from shvis_report.deriving.stillness import LEAST_IN_BATHROOM
 from shvis_report.model.presence import OUT, Presence, Stillness
 from shvis_report.model.recording import Recording
 from shvis_report.model.settings import Resident
 from shvis_report.model.time import HOUR, minutes_between
+from shvis_report.model.vocabulary.rooms import BATHROOM
 
 DAYTIME = (9, 18)
 LATELY = timedelta(hours=2)  # a stop is planted only where the log shows life
 
 
 def delays(recording: Recording, network: Network) -> list[float]:
-    """Minutes from the last movement to the alarm, for a stop at a random time at home on each day.
+    """Minutes from the stop to the alarm, for a stop at a random time at home on every other day.
 
     Infinite where the stop is taken for an outing, or never noticed.
     """
     derived, random = derive(recording, Resident(), network), np.random.default_rng(0)
     moves, outings = _presence(derived).moves["time"], derived.intervals[derived.intervals["activity"] == OUT]
     found = []
-    for day in moves.dt.normalize().unique():
+    for day in moves.dt.normalize().unique()[::2]:
         stop = (day + timedelta(minutes=int(random.uniform(*DAYTIME) * HOUR))).to_pydatetime()
         is_out = ((outings["start"] <= stop) & (stop < outings["end"])).any()
         if not is_out and moves.between(stop - LATELY, stop).any():
@@ -42,8 +43,7 @@ def _delay(cut: Recording, network: Network) -> float:
         return np.inf
     moments = (max(cut.as_of, late.noticed) + timedelta(minutes=wait) for wait in range(1, LONGEST_LIMIT, 30))
     first = next((moment for moment in moments if _alarm(cut, moment, network)), None)
-    last_seen = _presence(derive(cut, Resident(), network)).last_seen
-    return minutes_between(last_seen, first) if first and last_seen else np.inf
+    return minutes_between(cut.as_of, first) if first else np.inf
 
 
 def _alarm(cut: Recording, moment: datetime, network: Network) -> Stillness | None:
@@ -59,7 +59,8 @@ def false_alarms(recording: Recording, network: Network) -> tuple[int, int]:
     presence = _presence(derive(recording, Resident(), network))
     times, alarms = presence.moves["time"], {each.start for each in presence.stillness}
     told = [(each.noticed, each.end or datetime.max) for each in presence.stillness]
-    for end in times[times.diff() > pd.Timedelta(minutes=LEAST_LIMIT)]:
+    least = np.where(presence.moves["room"].shift() == BATHROOM, min(LEAST_IN_BATHROOM), LEAST_LIMIT)
+    for end in times[times.diff() / timedelta(minutes=1) > least]:
         moment = (end - timedelta(minutes=1)).to_pydatetime()
         known = any(since <= moment <= to for since, to in (*told, *recording.outages))
         if not known and (alarm := _alarm(until(recording, moment), moment, network)):

@@ -1,12 +1,13 @@
 """What a sensor's first days show where its name says nothing: the outside door, and the bedroom."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from shvis_report.deriving.signals import Signal, earliest_after, latest_before
 from shvis_report.deriving.track import Track
-from shvis_report.model.spans import Ints, each_day
+from shvis_report.model.spans import Floats, Ints, each_day
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.rooms import BEDROOM
 from shvis_report.model.vocabulary.sensors import WATCH_A_ROOM, Kind, may_lead_outside
@@ -20,8 +21,8 @@ NIGHT = (1 * HOUR, 6 * HOUR)
 SHARE_OF_NIGHT, LEAST_NIGHT = 0.15, 2 * HOUR
 
 
-def settle_by_behaviour(track: Track) -> bool:
-    """Describes the track's signals anew, and says whether any changed."""
+def settle_by_behaviour(track: Track) -> Track:
+    """Describes the track's signals anew, and gives the track as they now show it."""
     long = np.flatnonzero(track.pauses.minutes[:-1] >= LONG_PAUSE)
     doors, bedside = _outside_doors(track, long), _bedside(track, long)
     for signal in doors:
@@ -30,7 +31,7 @@ def settle_by_behaviour(track: Track) -> bool:
     for signal in bedside:
         basis = f"{signal.described.basis}; taken for the bedroom, since the night’s long pauses begin there"
         signal.described = signal.described._replace(room=BEDROOM, basis=basis)
-    return bool(doors or bedside)
+    return replace(track) if doors or bedside else track
 
 
 def _outside_doors(track: Track, long: Ints) -> list[Signal]:
@@ -65,5 +66,5 @@ def _bedside(track: Track, long: Ints) -> list[Signal]:
     return [signal for signal in likely if signal.kind in WATCH_A_ROOM and not signal.room]
 
 
-def _first_days_end(signals: Sequence[Signal]) -> np.ndarray:
+def _first_days_end(signals: Sequence[Signal]) -> Floats:
     return np.array([signal.time[:1].sum() for signal in signals]) + FIRST_DAYS

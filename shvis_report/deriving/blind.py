@@ -10,8 +10,8 @@ from shvis_report.deriving.health import Trouble, working
 from shvis_report.deriving.signals import ALWAYS, NEVER, Signal, without
 from shvis_report.deriving.track import Track
 from shvis_report.model.presence import BATHROOM, KITCHEN, MOVEMENT, OUT, SLEEP
-from shvis_report.model.spans import Ints, Spans
-from shvis_report.model.time import DAY, HOUR
+from shvis_report.model.spans import Ints
+from shvis_report.model.time import DAY
 from shvis_report.model.vocabulary import rooms
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
 from shvis_report.model.wording import label_key
@@ -19,7 +19,6 @@ from shvis_report.model.wording import label_key
 # In how many different hours of a day a well-placed sensor fires, at the least.
 LEAST_HOURS = {rooms.BATHROOM: 3, rooms.KITCHEN: 1, rooms.BEDROOM: 1}
 SHARE_OF_MOVES = 0.1  # with less lost, the count of movement still stands
-ROOMS_IN_A_HOME = 6  # with no more sensors than this in unknown rooms, each is taken to be alone in its own
 SETTLING_IN = 2 * DAY  # a sensor first heard later than this was fitted later
 
 
@@ -58,22 +57,18 @@ def find_blind(track: Track, troubles: Sequence[Trouble]) -> list[Blind]:
     return sorted(set(blind))
 
 
-def spans_of(blind: Sequence[Blind], activity: str) -> Spans:
-    own = [each for each in blind if each.activity == activity]
-    return Spans.of([each.start for each in own], [each.end for each in own]).joined()
-
-
 def _spoilt_by(trouble: Trouble, track: Track) -> set[str]:
     """What a failing sensor makes wrong, beside its own room."""
     signal = trouble.signal
-    spoilt = {MOVEMENT} if _share(trouble, track, np.arange(len(track.time))) >= SHARE_OF_MOVES else set()
+    lately = np.arange(*track.time.searchsorted([trouble.since - 7 * DAY, trouble.since], "right"))
+    spoilt = {MOVEMENT} if _share(trouble, track, lately) >= SHARE_OF_MOVES else set()
     # Time goes to the room where the person was last seen, so the others gain what is not seen.
     other_rooms = {label_key(room) for room in track.rooms if room} - {BATHROOM, KITCHEN}
     if hides_outings(trouble, track):
         return spoilt | {OUT, *other_rooms}
     if signal.kind in (Kind.FRIDGE, Kind.APPLIANCE):
         return spoilt | {label_key(appliance_name(signal))}
-    if hides_a_room(signal, track):
+    if track.watches_alone(signal):
         spoilt |= other_rooms | {MOVEMENT}
         if signal.room == rooms.BEDROOM:
             spoilt.add(BATHROOM)  # a visit in the night no longer has an end
@@ -81,11 +76,6 @@ def _spoilt_by(trouble: Trouble, track: Track) -> set[str]:
         if [other for other in watchers if other.room not in (rooms.BEDROOM, rooms.BATHROOM)] == [signal]:
             spoilt |= {SLEEP, OUT}  # nothing else shows them up and at home
     return spoilt
-
-
-def hides_a_room(signal: Signal, track: Track) -> bool:
-    there = [other for other in track.signals if other.kind in WATCH_A_ROOM and other.room == signal.room]
-    return signal.kind in WATCH_A_ROOM and len(there) <= (1 if signal.room else ROOMS_IN_A_HOME)
 
 
 def hides_outings(trouble: Trouble, track: Track) -> bool:
@@ -116,8 +106,7 @@ def _well_placed(track: Track, room: str) -> float:
     if room not in LEAST_HOURS:
         return 0
     hours = np.zeros((2, int(track.time[-1] // DAY + 1) * 24), bool)
-    hour = (track.time / HOUR).astype(np.intp)
-    hours[0, hour], hours[1, hour[track.in_room(room)]] = True, True
+    hours[0, track.hour], hours[1, track.hour[track.in_room(room)]] = True, True
     anywhere, there = hours.reshape(2, -1, 24).sum(axis=2)
     at_home = np.flatnonzero(anywhere >= 8)
     window = min(len(at_home), int(FIRST_DAYS / DAY))

@@ -1,13 +1,15 @@
 """Time in bed, time out, visits to rooms and use of appliances."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from shvis_report.deriving.blind import Blind, appliance_name, spans_of
-from shvis_report.deriving.health import Trouble, failed, working
-from shvis_report.deriving.signals import NEVER, Signal, within, without
-from shvis_report.deriving.track import Track, attended
+from shvis_report.deriving.behaviour import AT_THE_DOOR
+from shvis_report.deriving.blind import appliance_name
+from shvis_report.deriving.health import failed, working
+from shvis_report.deriving.home import Home
+from shvis_report.deriving.signals import NEVER, Signal, latest_before, within, without
+from shvis_report.deriving.track import SHORTEST_PAUSE, Track, attended
 from shvis_report.model.presence import OUT, SLEEP
 from shvis_report.model.spans import Bools, Floats, Spans
 from shvis_report.model.time import HOUR
@@ -28,32 +30,31 @@ LONGEST_STOP = 30
 LONGEST_SIT = 12 * HOUR
 
 
-def time_out(track: Track, is_out: Bools, blind: Sequence[Blind]) -> Spans:
+def time_out(home: Home, is_out: Bools) -> Spans:
     """Pauses spent out, joined across a stray firing in the empty home."""
-    pauses = track.pauses
-    is_out = is_out & ~within(pauses.start, spans_of(blind, OUT))
+    track, pauses = home.track, home.track.pauses
+    is_out = is_out & ~within(pauses.start, home.blind_to(OUT))
     seated = [_occupied(signal, track) for signal in track.signals if signal.kind in (Kind.BED, Kind.CHAIR)]
     if seated:
         is_out &= Spans.union(seated).minutes_in(pauses) <= pauses.minutes / 2
-    outings = _joined_unless(pauses[is_out], track.time[track.is_door], within=1)
+    doors = track.time[track.is_door]
+    outings = _joined_unless(pauses[is_out], doors, longest=SHORTEST_PAUSE)
     # However it looks, nobody leaves without a door.
-    by_door = track.time[track.is_door]
-    left = by_door.searchsorted(outings.start, "right") > by_door.searchsorted(outings.start - 10)
-    return outings[left & (outings.minutes >= SHORTEST_OUTING)]
+    left = outings.start - latest_before(doors, outings.start) <= 2 * AT_THE_DOOR
+    return without(outings[left & (outings.minutes >= SHORTEST_OUTING)], home.system.down)
 
 
-def time_in_bed(
-    track: Track, in_bed: Bools, out: Spans, blind: Sequence[Blind], troubles: Sequence[Trouble]
-) -> Spans:
+def time_in_bed(home: Home, in_bed: Bools, away: Spans) -> Spans:
     """By the bed mat while there is one that works, and otherwise by the pauses."""
+    track, troubles = home.track, home.troubles
     mats = [signal for signal in track.signals if signal.kind == Kind.BED and len(signal.held)]
     on_mat = Spans.union(without(_occupied(mat, track), failed(mat, troubles)) for mat in mats)
     elsewhere = track.time[~track.in_room(rooms.BEDROOM)]
     pauses = track.pauses[in_bed]
     pauses = Spans(pauses.start, np.minimum(pauses.end, pauses.start + LONGEST_SIT))
-    still = _joined_unless(pauses, elsewhere, within=TURNING_OVER)
+    still = _joined_unless(pauses, elsewhere, longest=TURNING_OVER)
     spells = Spans.union([without(still, working(mats, troubles)), on_mat.joined(OFF_THE_MAT)])
-    spells = without(without(spells, out), spans_of(blind, SLEEP))
+    spells = without(spells, Spans.union([away, home.blind_to(SLEEP), home.system.down]))
     # A short spell counts where it is part of a broken night.
     nights = spells.joined(TURNING_OVER)
     return spells.begun_in(nights[nights.minutes >= SHORTEST_SLEEP]) if len(spells) else spells
@@ -65,12 +66,12 @@ def _occupied(mat: Signal, track: Track) -> Spans:
     return Spans.union([mat.held, still_on])
 
 
-def _joined_unless(spans: Spans, breaks: Floats, within: float) -> Spans:
+def _joined_unless(spans: Spans, breaks: Floats, longest: float) -> Spans:
     """One span for each run whose gaps are short and hold none of the breaks."""
     if not len(spans):
         return spans
     gaps = spans.pauses()
-    apart = (gaps.minutes > within) | (
+    apart = (gaps.minutes > longest) | (
         breaks.searchsorted(gaps.end, "right") > breaks.searchsorted(gaps.start)
     )
     return Spans(spans.start[np.append(True, apart)], spans.end[np.append(apart, True)])

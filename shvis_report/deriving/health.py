@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from shvis_report.deriving.quiet import gone_quiet
-from shvis_report.deriving.signals import Clock, Signal, without
+from shvis_report.deriving.signals import Clock, Signal, runs, spans_from, without
 from shvis_report.deriving.track import Track
 from shvis_report.model.presence import Fault
 from shvis_report.model.recording import State
-from shvis_report.model.spans import Bools, Floats, Spans
+from shvis_report.model.spans import Spans
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
 from shvis_report.model.wording import clock_at, day_month
@@ -51,8 +51,7 @@ def find_troubles(track: Track, last_heard: float) -> list[Trouble]:
 
 
 def failed(signal: Signal, troubles: Sequence[Trouble]) -> Spans:
-    own = [trouble for trouble in troubles if trouble.signal is signal]
-    return Spans.of([trouble.since for trouble in own], [trouble.until for trouble in own]).joined()
+    return spans_from((each.since, each.until) for each in troubles if each.signal is signal)
 
 
 def working(signals: Iterable[Signal], troubles: Sequence[Trouble]) -> Spans:
@@ -61,14 +60,7 @@ def working(signals: Iterable[Signal], troubles: Sequence[Trouble]) -> Spans:
 
 
 def unavailable(signal: Signal) -> Spans:
-    return _while(signal.time, signal.state == State.UNAVAILABLE.value)
-
-
-def _while(time: Floats, holds: Bools) -> Spans:
-    changes = (
-        np.append(time, np.inf)[np.diff(holds, prepend=False, append=False)] if holds.any() else time[:0]
-    )
-    return Spans(changes[::2], changes[1::2])
+    return runs(signal.time, signal.state == State.UNAVAILABLE.value)
 
 
 def _each(
@@ -86,7 +78,7 @@ def _low_battery(signal: Signal) -> list[Trouble]:
             return []
         telling = (level <= LOW_BATTERY) | (level >= FRESH_BATTERY)
         time, low = signal.time[signal.state == State.READING.value][telling], level[telling] <= LOW_BATTERY
-    return _each(signal, "battery", _while(time, low), 0)
+    return _each(signal, "battery", runs(time, low), 0)
 
 
 def as_fault(trouble: Trouble, clock: Clock) -> Fault:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from shvis_report.deriving.signals import ALWAYS, NEVER, Clock, earliest_after, without
 from shvis_report.deriving.track import Track
@@ -31,7 +32,7 @@ class Labels:
     """The resident's own logged rows."""
 
     rows: Spans
-    family: np.ndarray  # of each row; "" if unknown
+    family: NDArray[np.str_]  # of each row; "" if unknown
     ongoing: Bools
 
     @classmethod
@@ -74,6 +75,6 @@ def _unlabelled(labelled: Spans, track: Track, how_many: str) -> Spans:
     if not len(labelled):
         return ALWAYS
     gaps = without(ALWAYS, labelled)
-    hours = np.flatnonzero(np.bincount((track.time / HOUR).astype(np.intp))) * HOUR
+    hours = np.flatnonzero(np.bincount(track.hour)) * HOUR
     about = hours.searchsorted(gaps.end) - hours.searchsorted(gaps.start)
     return gaps[(about >= UNLABELLED_HOURS[how_many]) & (gaps.minutes >= DAY)]

@@ -1,79 +1,69 @@
 """What the sensors say of the person and of themselves, as the later stages take it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from shvis_report.deriving.blind import Blind, hides_a_room, hides_outings, spans_of
 from shvis_report.deriving.company import find_company
-from shvis_report.deriving.health import Trouble, as_fault
-from shvis_report.deriving.labels import Labels
-from shvis_report.deriving.signals import Clock, within
-from shvis_report.deriving.stillness import Known, find_overruns
-from shvis_report.deriving.system import System
+from shvis_report.deriving.health import as_fault
+from shvis_report.deriving.home import Home
+from shvis_report.deriving.signals import within
+from shvis_report.deriving.stillness import Overrun
 from shvis_report.deriving.track import Track, attended
-from shvis_report.model.presence import OUT, Presence, Stillness
-from shvis_report.model.spans import Spans
-from shvis_report.model.time import DAY
+from shvis_report.model.presence import MOVEMENT, OUT, Presence, Stillness
+from shvis_report.model.recording import Recording
+from shvis_report.model.spans import Ints, Spans
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Kind
 
-RELEARNING = 14 * DAY  # after a sensor fails, until pauses without it are known
 
-
-def known_of(
-    track: Track, labels: Labels, system: System, troubles: Sequence[Trouble], out: Spans, sleep: Spans
-) -> Known:
-
-    def since_failing(failures: Iterable[Trouble]) -> Spans:
-        spans = [(each.since, min(each.until, each.since + RELEARNING)) for each in failures]
-        return Spans.of(*np.reshape(spans, (-1, 2)).T).joined()
-
-    return Known(
-        out=Spans.union([out, labels.absences(track.until)]),
-        in_bed=Spans.union([sleep, labels.of_families("sleep")]),
-        logged=labels.certain,
-        unheard=system.down,
-        room_unwatched=since_failing(each for each in troubles if hides_a_room(each.signal, track)),
-        door_unwatched=since_failing(each for each in troubles if hides_outings(each, track)),
-    )
-
-
-def presence_of(
-    events: pd.DataFrame,
-    track: Track,
-    labels: Labels,
-    system: System,
-    troubles: Sequence[Trouble],
-    blind: Sequence[Blind],
-    out: Spans,
-    sleep: Spans,
-    clock: Clock,
-) -> Presence:
-    stillness, silences = [], [system.down]
-    no_door = spans_of(blind, OUT)
-    for kind, start, noticed, end, room, usual in find_overruns(
-        track, known_of(track, labels, system, troubles, out, sleep)
-    ):
-        moving = track.time.searchsorted(noticed) < track.time.searchsorted(end)
-        confirmed = bool(moving) or system.ran(noticed, end)
-        if not moving:
-            silences.append(system.unheard(noticed, end))
-        may_be_out = kind == "still" and bool(within(np.array([start]), no_door)[0])
-        times = clock.moment(start), clock.moment(noticed), clock.end(end)
-        stillness.append(
-            Stillness(kind, *times, room, confirmed, None if np.isnan(usual) else float(usual), may_be_out)
-        )
+def presence_of(recording: Recording, home: Home, overruns: Sequence[Overrun]) -> Presence:
+    assert recording.events is not None
+    clock, track, system = home.clock, home.track, home.system
+    unheard = [system.unheard(each.noticed, each.end) for each in overruns if not _stirs(each, track)]
     return Presence(
-        _moves(events, track),
-        pd.DataFrame(),
-        tuple(as_fault(trouble, clock) for trouble in troubles),
-        tuple(stillness),
-        clock.pairs(find_company(track)),
-        clock.pairs(Spans.union(silences)),
-        clock.moment(labels.certain.end.max(initial=track.time[-1])),
-        track.room_at(-1),
+        moves=_moves(recording.events, track),
+        blind=_blind(home),
+        faults=tuple(as_fault(trouble, clock) for trouble in home.troubles),
+        stillness=tuple(_stillness(overrun, home) for overrun in overruns),
+        company=clock.pairs(find_company(track)),
+        silences=clock.pairs(Spans.union([system.down, *unheard])),
+        last_seen=clock.moment(home.labels.certain.end.max(initial=track.time[-1])),
+        last_room=track.room_at(-1),
     )
+
+
+def _stirs(overrun: Overrun, track: Track) -> bool:
+    """Movement in the bathroom or in bed shows by itself that the system is running."""
+    return bool(track.time.searchsorted(overrun.noticed) < track.time.searchsorted(overrun.end))
+
+
+def _stillness(overrun: Overrun, home: Home) -> Stillness:
+    kind, start, noticed, end, room, usual = overrun
+    no_door = Spans.union([home.blind_to(OUT), home.door_unwatched])
+    return Stillness(
+        kind,
+        home.clock.moment(start),
+        home.clock.moment(noticed),
+        home.clock.end(end),
+        room,
+        confirmed=_stirs(overrun, home.track) or home.system.ran(noticed, end),
+        usual=None if np.isnan(usual) else float(usual),
+        may_be_out=kind == "still" and bool(within(start, home.unless_labelled(OUT, no_door))),
+    )
+
+
+def _blind(home: Home) -> pd.DataFrame:
+    """Where labels give an activity, no sensor is needed for it."""
+    times, activities = [], []
+    for activity, start, end, known in home.blind:
+        spans = Spans.of([start], [min(end, home.system.as_of)])
+        spans = spans if activity == MOVEMENT else home.unless_labelled(activity, spans)
+        times += [(since, until, known) for since, until in zip(spans.start, spans.end, strict=True)]
+        activities += [activity] * len(spans)
+    starts, ends, knowns = home.clock.moments(np.reshape(times, (-1, 3)).T)
+    columns = {"start": starts, "end": ends, "activity": pd.array(activities, "str"), "known": knowns}
+    return pd.DataFrame(columns, copy=False)
 
 
 def _moves(events: pd.DataFrame, track: Track) -> pd.DataFrame:
@@ -84,10 +74,18 @@ def _moves(events: pd.DataFrame, track: Track) -> pd.DataFrame:
             rows = rows.compress(on)
             is_move[rows[attended(signal, track.signals)] if signal.kind == Kind.APPLIANCE else rows] = True
     moves = np.flatnonzero(is_move)
-    sensor = events["sensor"].array[moves]
-    columns = {"time": events["time"].to_numpy()[moves], "sensor": sensor}
-    for column in ("room", "kind"):
-        columns[column] = pd.Categorical([str(getattr(signal, column)) for signal in track.signals])[
-            sensor.codes
-        ]
+    sensor = pd.Categorical(events["sensor"]).take(moves)
+    codes = sensor.codes.astype(np.intp)
+    columns = {
+        "time": events["time"].to_numpy()[moves],
+        "sensor": sensor,
+        "room": _by_code([signal.room for signal in track.signals], codes),
+        "kind": _by_code([signal.kind.value for signal in track.signals], codes),
+    }
     return pd.DataFrame(columns, copy=False)
+
+
+def _by_code(words: Sequence[str], codes: Ints) -> "pd.Categorical[str]":
+    names = sorted(set(words))
+    numbers = np.array([names.index(word) for word in words], np.int16)
+    return pd.Categorical.from_codes(numbers[codes], pd.Index(names), validate=False)

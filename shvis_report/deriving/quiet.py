@@ -8,7 +8,7 @@ from shvis_report.deriving.signals import Signal
 from shvis_report.deriving.track import Track
 from shvis_report.model.spans import Bools, Ints
 from shvis_report.model.time import HOUR
-from shvis_report.model.vocabulary.sensors import WATCH_A_ROOM
+from shvis_report.model.vocabulary.sensors import Kind
 
 # All in hours. A silence is counted in those in which the person was up and about.
 LEAST_UP = 8
@@ -17,11 +17,12 @@ DOUBT = 3 * 24  # after so long the margin is double, and after twice as long ha
 WEEKS_BEFORE = 28 * 24
 # By the clock. A room is entered every day, but a door or a fridge may be left alone for one.
 LEAST_FOR_A_ROOM, LEAST_FOR_OTHERS = 22, 40
+_MUCH_DEPENDS_ON = (Kind.OUTSIDE_DOOR, Kind.BED, Kind.FRIDGE)
 
 
 def gone_quiet(track: Track) -> Iterator[tuple[Signal, float, float, float]]:
     """Each silence: its sensor, and when it began, was noticed and ended (infinite if it has not)."""
-    hour = (track.time / HOUR).astype(np.intp)
+    hour = track.hour
     fired = np.zeros((len(track.signals), hour[-1] + 1), bool)
     fired[track.sensor, hour] = True
     firing, fitted = fired.sum(axis=0), np.logical_or.accumulate(fired, axis=1).sum(axis=0)
@@ -30,10 +31,16 @@ def gone_quiet(track: Track) -> Iterator[tuple[Signal, float, float, float]]:
     for number, signal in enumerate(track.signals):
         up = np.cumsum(firing - fired[number] >= enough)
         for last, noticed in _overdue(track, fired, number, up):
-            signs = np.append(track.time.compress(track.sensor == number), np.inf)
-            after = signs.searchsorted((last + 1) * HOUR)
+            since = track.time[_signs_in(track, number, last)][-1]
+            again = np.flatnonzero(fired[number, noticed:])
+            until = track.time[_signs_in(track, number, noticed + again[0])][0] if len(again) else np.inf
             if (noticed + 1) * HOUR <= track.until:
-                yield signal, signs[after - 1], (noticed + 1) * HOUR, signs[after]
+                yield signal, since, (noticed + 1) * HOUR, until
+
+
+def _signs_in(track: Track, sensor: int, hour: int) -> Ints:
+    first, last = track.time.searchsorted([hour * HOUR, (hour + 1) * HOUR])
+    return np.asarray(first + np.flatnonzero(track.sensor[first:last] == sensor))
 
 
 def _overdue(track: Track, fired: Bools, number: int, up: Ints) -> Iterator[tuple[int, int]]:
@@ -44,18 +51,19 @@ def _overdue(track: Track, fired: Bools, number: int, up: Ints) -> Iterator[tupl
     next_fired = np.append(own[1:], len(up))
     silence = (up[next_fired - 1] - up[own]).astype(float)
     beside = np.array([bool(signal.room) and other.room == signal.room for other in track.signals])
-    watching = [
-        other
-        for other, near in zip(track.signals, beside, strict=True)
-        if near and other.kind in WATCH_A_ROOM
-    ]
-    least = LEAST_FOR_A_ROOM if watching == [signal] else LEAST_FOR_OTHERS
-    for gap in np.flatnonzero((silence >= LEAST_UP) & (next_fired - own > least) & (own - own[0] >= DOUBT)):
+    alone = track.watches_alone(signal)
+    least = LEAST_FOR_A_ROOM if alone else LEAST_FOR_OTHERS
+    long = (silence >= LEAST_UP) & (next_fired - own > least) & (own - own[0] >= DOUBT)
+    if not alone and signal.kind not in _MUCH_DEPENDS_ON:
+        # One of many in a room, or a cupboard, is missed only if it was used every day for a week.
+        days = np.unique(own // 24)
+        long &= days.searchsorted(own // 24) - days.searchsorted(own // 24 - 7) == 7
+    for gap in np.flatnonzero(long):
         last, longest = own[gap], silence[own.searchsorted(own[gap] - WEEKS_BEFORE) : gap].max(initial=0)
         limit = max(LEAST_UP, MARGIN * longest * (1 + DOUBT / (last - own[0])))
         due = np.arange(max(up.searchsorted(up[last] + limit), last + least), next_fired[gap])
         if len(due) and len(due := due[_life_goes_on(fired, number, beside, last, due)]):
-            if watching == [signal]:
+            if alone:
                 silence[gap] = limit  # or one flat battery would hide the next
             yield last, due[0]
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
 from shvis_report.deriving.signals import SLOT, Clock, Signal, within
+from shvis_report.deriving.track import counting
 from shvis_report.model.recording import Sensing
 from shvis_report.model.spans import Bools, Floats, Ints
 from shvis_report.model.time import DAY, HOUR, MINUTE
@@ -50,8 +52,8 @@ def measure(signals: Sequence[Signal], intervals: pd.DataFrame, clock: Clock) ->
         "amount": amounts[cell, sensor].round(3),
     }
     slots = pd.DatetimeIndex(clock.moments(slot_edges[:-1][heard > 0]))
-    unit = "seconds" if has_offs else "triggers"
-    return Sensing(unit, pd.DataFrame(use, copy=False), pd.Series(triggers[heard > 0], slots))  # type: ignore[arg-type]
+    unit: Literal["seconds", "triggers"] = "seconds" if has_offs else "triggers"
+    return Sensing(unit, pd.DataFrame(use, copy=False), pd.Series(triggers[heard > 0], slots))
 
 
 @dataclass(frozen=True)
@@ -69,12 +71,17 @@ class _Timeline:
         start, end = clock.minutes(intervals["start"]), clock.minutes(intervals["end"]) + _INSTANT
         edges = np.unique(np.concatenate([start, end, np.arange(first // DAY, last // DAY + 2) * DAY]))
         codes, names = pd.factorize(intervals["activity"], sort=True)
-        activity = np.zeros(len(edges) - 1, np.intp)
         # Where activities overlap, a logged one is the one being done, and then the one begun last.
-        pieces = np.column_stack([edges.searchsorted(start), edges.searchsorted(end), codes + 1])
         order = np.argsort((intervals["source"] == "logged").to_numpy(bool), kind="stable")
-        for since, until, code in pieces[order].tolist():
-            activity[since:until] = code
+        since, pieces = (
+            edges.searchsorted(start)[order],
+            np.diff(edges.searchsorted([start, end]), axis=0)[0, order],
+        )
+        rank = np.full(len(edges) - 1, -1)
+        np.maximum.at(
+            rank, np.repeat(since, pieces) + counting(pieces), np.repeat(np.arange(len(order)), pieces)
+        )
+        activity = np.append(codes[order] + 1, 0)[rank]
         labels = pd.Index(["", *names], dtype="str")
         day = (edges[:-1] // DAY).astype(np.intp)
         keys, cell = np.unique(day * len(labels) + activity, return_inverse=True)

@@ -1,5 +1,6 @@
 """A record's events sensor by sensor, in minutes since its first midnight."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -133,7 +134,20 @@ def signals_of(events: pd.DataFrame, sensors: pd.DataFrame) -> tuple[Clock, list
     return clock, signals
 
 
-def within(times: Floats, spans: Spans) -> Bools:
+def spans_from(pairs: Iterable[tuple[float, float]]) -> Spans:
+    """Joined where they overlap."""
+    return Spans.of(*np.reshape(list(pairs), (-1, 2)).T).joined()
+
+
+def runs(times: Floats, holds: Bools) -> Spans:
+    """From each time at which something comes to hold to the next at which it does not, or for ever."""
+    if not holds.any():
+        return NEVER
+    changes = np.append(times, np.inf)[np.diff(holds, prepend=False, append=False)]
+    return Spans(changes[::2], changes[1::2])
+
+
+def within(times: Floats | float, spans: Spans) -> Bools:
     """Which times fall in one of the spans, which must not overlap."""
     return np.asarray(times < np.append(-np.inf, spans.end)[spans.start.searchsorted(times, "right")])
 
@@ -148,7 +162,7 @@ def without(spans: Spans, holes: Spans) -> Spans:
 
 
 def only_in(spans: Spans, windows: Spans) -> Spans:
-    return without(spans, without(ALWAYS, windows))
+    return spans if windows is ALWAYS else without(spans, without(ALWAYS, windows))
 
 
 def latest_before(times: Floats, moments: Floats) -> Floats:
@@ -156,6 +170,6 @@ def latest_before(times: Floats, moments: Floats) -> Floats:
     return np.append(-np.inf, times)[times.searchsorted(moments, "right")]
 
 
-def earliest_after(times: Floats, moments: Floats) -> Floats:
+def earliest_after(times: Floats, moments: Floats | float) -> Floats:
     """For each moment, the first of the times that is no earlier."""
-    return np.append(times, np.inf)[times.searchsorted(moments)]
+    return np.asarray(np.append(times, np.inf)[times.searchsorted(moments)])

@@ -1,34 +1,25 @@
-"""Pauses at home that outlast this person's own limit, which is learnt from the weeks before."""
+"""Too long without moving, too long in the bathroom, and not up long after the usual time."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from shvis_report.deriving.behaviour import AT_THE_DOOR
-from shvis_report.deriving.signals import earliest_after, latest_before, within
-from shvis_report.deriving.track import Track, counting
-from shvis_report.model.spans import Floats, Ints, Spans
+from shvis_report.deriving import limits
+from shvis_report.deriving.home import Home
+from shvis_report.deriving.signals import earliest_after, latest_before, runs, within
+from shvis_report.model.spans import Spans
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.rooms import BATHROOM, BEDROOM
 
-DAYS_BEFORE = 42
-DAYS_TO_LEARN = 3
-SLOT = 30
-NEAR = (0, 1, 2)  # the slots before one whose pauses count for it too
-MARGIN = 2.25  # times the longest earlier pause
-ROOM_SHARE = 0.25  # how far that is the longest in the same room, and not in any
-DOUBT = 2  # days: after n of them, the limit is wider by DOUBT / n
-LEAST_LIMIT = 2.5 * HOUR
+# Going back to bed is often not seen, so the night has its own limit on a stay in the bathroom.
+NIGHT_HOURS = (20, 8)
 LEAST_IN_BATHROOM = (1.5 * HOUR, 3 * HOUR)  # by day, and at night
 MORNINGS_TO_LEARN = 7
-# Before anything is learnt: so long by day, and a pause that reaches the night has until the morning's end.
-SAFE_BY_DAY, SAFE_NIGHT = 6 * HOUR, (23 * HOUR, 12 * HOUR)
-LONGEST_LIMIT = 16 * HOUR
-LONGEST_OUTING = 12 * HOUR
 LATE_UP, LATER_THAN_EVER = 3 * HOUR, HOUR
 ONE_NIGHT = HOUR  # spells in bed that are closer than this are of one night
+SHORTEST_NIGHT = 3 * HOUR
+BRIEFLY_UP = 15
 
 
 class Overrun(NamedTuple):
@@ -42,168 +33,63 @@ class Overrun(NamedTuple):
     usual: float  # NaN if not learnt
 
 
-@dataclass(frozen=True)
-class Known:
-    """What else is known of the time that pauses fall in."""
-
-    out: Spans
-    in_bed: Spans
-    logged: Spans  # a label says what the person was doing
-    unheard: Spans  # the system was not recording
-    # A sensor had lately failed, so the person may have been where it should see.
-    room_unwatched: Spans
-    door_unwatched: Spans
-
-
-def find_overruns(track: Track, known: Known) -> list[Overrun]:
-    still = list(_long_pauses(track, known))
-    told = Spans.of([each.start for each in still], [each.end for each in still])
-    stays = [*_long_bathroom_stays(track, known), *_late_risings(track, known)]
-    # One stop is told once, by whichever limit it passes first.
-    stays = [stay for stay in stays if not any(each.noticed <= stay.noticed < each.end for each in still)]
-    first = Spans.of([stay.noticed for stay in stays], [stay.end for stay in stays]).joined()
-    repeats = within(np.array([each.noticed for each in still]), first) if len(told) else []
-    kept = [each for each, repeat in zip(still, repeats, strict=True) if not repeat]
-    return sorted([*kept, *stays], key=lambda each: each.noticed)
+def find_overruns(home: Home, away: Spans, in_bed: Spans) -> list[Overrun]:
+    explained = Spans.union([away, home.labels.certain, home.system.down])
+    stays = [*_long_bathroom_stays(home), *_late_risings(home, in_bed)]
+    found = [*_long_pauses(home, away), *(s for s in stays if not within(s.noticed, home.room_unwatched))]
+    told: list[Overrun] = []
+    for overrun in sorted(found, key=lambda each: each.noticed):
+        # One stop is told once, by whichever limit it passes first.
+        if not (told and overrun.noticed < told[-1].end) and not within(overrun.noticed, explained):
+            told.append(overrun)
+    return told
 
 
-def limits(track: Track, known: Known) -> tuple[Floats, Floats]:
-    """For each of the track's pauses, how long it may last and the longest before at that hour (or NaN)."""
-    pauses = track.pauses
-    limit, usual = np.full((2, len(pauses)), [[LEAST_LIMIT], [np.nan]])
-    long = np.flatnonzero(pauses.minutes >= SLOT / 2)
-    pauses, room = pauses[long], track.room[track.before_pause[long]]
-    after_door = pauses.start - latest_before(track.time.compress(track.is_door), pauses.start) <= AT_THE_DOOR
-    teaches = ~after_door & (known.out.minutes_in(pauses) == 0) & (known.unheard.minutes_in(pauses) == 0)
-    teaches &= pauses.minutes <= LONGEST_LIMIT
-    judged = np.flatnonzero(pauses.minutes > LEAST_LIMIT)
-    day = (pauses.start[judged] / DAY).astype(np.intp)
-    days_known = _days_before(track, day)
-    taught = Spans(pauses.start, pauses.end.copy())
-    # A pause teaches only up to its own limit, or one long lie on the floor would hide the next.
-    for _ in range(2):
-        longest = _longest_before(
-            taught[teaches], room[teaches], len(track.rooms), int(track.until // DAY) + 2
-        )
-        own, before = _first_passed(pauses.start[judged], longest[day, room[judged]], days_known)
-        own = _made_safe(own, pauses.start[judged], days_known, known)
-        taught.end[judged] = np.minimum(pauses.end[judged], pauses.start[judged] + own)
-    limit[long[judged]], usual[long[judged]] = own, np.where(days_known < DAYS_TO_LEARN, np.nan, before)
-    return limit, usual
-
-
-def _longest_before(pauses: Spans, room: Ints, rooms: int, days: int) -> Floats:
-    """By day, room and slot: the longest that a pause had lasted by that time of day, on earlier days."""
-    first = (pauses.start / SLOT).astype(np.intp)
-    slots = (pauses.end / SLOT).astype(np.intp) - first + 1
-    day, slot = np.divmod(np.repeat(first, slots) + counting(slots), DAY // SLOT)
-    lasted = np.minimum(day * DAY + (slot + 1) * SLOT, np.repeat(pauses.end, slots)) - np.repeat(
-        pauses.start, slots
-    )
-    longest = np.zeros((days, rooms, DAY // SLOT))
-    np.maximum.at(longest, (day, np.repeat(room, slots), slot), lasted)
-    longest = _most_before(np.maximum.reduce([np.roll(longest, by, axis=2) for by in NEAR]))
-    return np.asarray(ROOM_SHARE * longest + (1 - ROOM_SHARE) * longest.max(axis=1, keepdims=True))
-
-
-def _first_passed(start: Floats, longest: Floats, days_known: Ints) -> tuple[Floats, Floats]:
-    """How long after each start a pause is first too long for the time of day, and the longest by then."""
-    slots = (start[:, None] / SLOT).astype(np.intp) + np.arange(LONGEST_LIMIT // SLOT + 1)
-    before = np.take_along_axis(longest, slots % (DAY // SLOT), axis=1)
-    allowed = np.clip(_margin(days_known)[:, None] * before, LEAST_LIMIT, LONGEST_LIMIT)
-    passed = np.maximum(allowed, slots * SLOT - start[:, None])
-    first = (start[:, None] + passed < (slots + 1) * SLOT).argmax(axis=1)
-    return passed[np.arange(len(start)), first], before[np.arange(len(start)), first]
-
-
-def _margin(days_known: Ints) -> Floats:
-    return np.asarray(MARGIN * (1 + DOUBT / np.maximum(days_known, 1)))
-
-
-def _most_before(by_day: Floats) -> Floats:
-    """For each day, the most of the DAYS_BEFORE."""
-    most, covered = np.concatenate([np.zeros_like(by_day[:1]), by_day[:-1]]), 1
-    while step := min(covered, DAYS_BEFORE - covered):
-        most[step:] = np.maximum(most[step:], most[:-step])
-        covered += step
-    return most
-
-
-def _days_before(track: Track, day: Ints) -> Ints:
-    """On how many of the days before each there was any record."""
-    recorded = np.flatnonzero(np.bincount((track.pauses.start / DAY).astype(np.intp)))
-    return recorded.searchsorted(day) - recorded.searchsorted(day - DAYS_BEFORE)
-
-
-def _made_safe(limit: Floats, start: Floats, days_known: Ints, known: Known) -> Floats:
-    """Where their own limit is not yet known, or no longer holds."""
-    safe = _safe_limit(start)
-    limit = np.where(days_known < DAYS_TO_LEARN, safe, limit)
-    limit = np.where(within(start + limit, known.room_unwatched), np.maximum(limit, safe), limit)
-    return np.where(within(start + limit, known.door_unwatched), np.maximum(limit, LONGEST_OUTING), limit)
-
-
-def _safe_limit(start: Floats) -> Floats:
-    opens, closes = SAFE_NIGHT
-    since_dusk = (start + SAFE_BY_DAY - opens) % DAY
-    to_morning = np.maximum((closes - opens) % DAY - since_dusk, 0)
-    return np.asarray(np.minimum(SAFE_BY_DAY + to_morning, LONGEST_LIMIT))
-
-
-def _long_pauses(track: Track, known: Known) -> Iterator[Overrun]:
-    pauses = track.pauses
-    limit, usual = limits(track, known)
+def _long_pauses(home: Home, away: Spans) -> Iterator[Overrun]:
+    track = home.track
+    long, limit, usual = limits.limits(home, away)
+    pauses = track.pauses[long]
     # A logged row is a sign of the person too.
-    since = np.maximum(pauses.start, latest_before(known.logged.end, np.nextafter(pauses.end, 0)))
-    over = np.flatnonzero(pauses.end - since > limit)
-    for pause in over[_unexplained(since[over] + limit[over], known)]:
-        start, end = since[pause], pauses.end[pause] if pause + 1 < len(pauses) else np.inf
-        room = track.room_at(track.before_pause[pause])
-        yield Overrun("still", start, start + limit[pause], end, room, usual[pause])
+    start = np.maximum(pauses.start, latest_before(home.labels.certain.end, np.nextafter(pauses.end, 0)))
+    end = np.where(long == len(track.pauses) - 1, np.inf, pauses.end)
+    for over in np.flatnonzero(pauses.end - start > limit):
+        room = track.room_at(track.before_pause[long[over]])
+        yield Overrun("still", start[over], start[over] + limit[over], end[over], room, usual[over])
 
 
-def _unexplained(moments: Floats, known: Known) -> np.ndarray:
-    return ~within(moments, Spans.union([known.out, known.logged, known.unheard]))
-
-
-def _long_bathroom_stays(track: Track, known: Known) -> Iterator[Overrun]:
-    there = track.in_room(BATHROOM)
+def _long_bathroom_stays(home: Home) -> Iterator[Overrun]:
+    track, there = home.track, home.track.in_room(BATHROOM)
     if there.all() or not there.any():
         return
-    edges = np.append(track.time, track.until)[np.diff(there, prepend=False, append=False)]
-    stays = Spans(edges[::2], edges[1::2])
+    stays = runs(track.time, there)
+    so_far = Spans(stays.start, np.minimum(stays.end, track.until))
     day, hour = np.divmod((stays.start / HOUR).astype(np.intp), 24)
-    # Going back to bed is often not seen, so the night has a limit of its own.
-    at_night = ((hour >= 20) | (hour < 8)).astype(np.intp)
-    counts = (stays.minutes <= LONGEST_LIMIT) & (known.unheard.minutes_in(stays) == 0)
+    at_night = ((hour >= NIGHT_HOURS[0]) | (hour < NIGHT_HOURS[1])).astype(np.intp)
+    teaches = (so_far.minutes <= limits.LONGEST_LIMIT) & (home.system.down.minutes_in(so_far) == 0)
     longest = np.zeros((day[-1] + 1, 2))
-    np.maximum.at(longest, (day[counts], at_night[counts]), stays.minutes[counts])
-    usual = _most_before(longest)[day, at_night]
-    days_known = _days_before(track, day)
-    noticed = stays.start + np.maximum(_margin(days_known) * usual, np.take(LEAST_IN_BATHROOM, at_night))
-    over = (noticed < stays.end) & (days_known >= DAYS_TO_LEARN) & ~within(noticed, known.room_unwatched)
-    for stay in np.flatnonzero(over & _unexplained(noticed, known)):
-        end = np.inf if there[-1] and stay + 1 == len(stays) else stays.end[stay]
+    np.maximum.at(longest, (day[teaches], at_night[teaches]), so_far.minutes[teaches])
+    usual, known = limits.most_before(longest)[day, at_night], limits.days_known(track, day)
+    noticed = stays.start + np.maximum(limits.margin(known) * usual, np.take(LEAST_IN_BATHROOM, at_night))
+    # Leaving trips the bathroom's sensor. Someone who next stirs elsewhere had left by its last firing.
+    last_there = np.where(np.isinf(stays.end), track.until, latest_before(track.time[there], stays.end))
+    for stay in np.flatnonzero((noticed < last_there) & (known >= limits.DAYS_TO_LEARN)):
+        end = np.inf if np.isinf(stays.end[stay]) else last_there[stay]
         yield Overrun("bathroom", stays.start[stay], noticed[stay], end, BATHROOM, usual[stay])
 
 
-def _late_risings(track: Track, known: Known) -> Iterator[Overrun]:
-    nights = known.in_bed.joined(ONE_NIGHT)
-    nights = nights[nights.minutes >= 3 * HOUR]
-    day, rising = np.divmod(nights.end, DAY)
-    stays = known.in_bed.joined(15)
+def _late_risings(home: Home, in_bed: Spans) -> Iterator[Overrun]:
+    nights, stays = in_bed.joined(ONE_NIGHT), in_bed.joined(BRIEFLY_UP)
+    day, rising = np.divmod(nights.end[nights.minutes >= SHORTEST_NIGHT], DAY)
+    first_of_day = np.diff(day, prepend=-1) > 0  # any other is a nap
+    day, rising = day[first_of_day], rising[first_of_day]
     # Only a rising later than the earliest possible limit needs its own worked out.
     for night in np.flatnonzero(rising > np.minimum.accumulate(rising) + LATE_UP):
-        earlier = rising[day.searchsorted(day[night] - DAYS_BEFORE) : day.searchsorted(day[night])]
+        earlier = rising[day.searchsorted(day[night] - limits.DAYS_BEFORE) : night]
         if len(earlier) < MORNINGS_TO_LEARN or rising[night] <= earlier.max() + LATER_THAN_EVER:
             continue
-        usual = float(np.median(earlier))
-        noticed = day[night] * DAY + max(usual + LATE_UP, earlier.max() + LATER_THAN_EVER)
-        stay = stays.start.searchsorted(noticed) - 1
-        if stay < 0 or stays.start[stay] > day[night] * DAY + usual or stays.end[stay] <= noticed:
-            continue
-        if not within(np.array([noticed]), Spans.union([known.logged, known.unheard, known.room_unwatched]))[
-            0
-        ]:
-            end = earliest_after(track.time[~track.in_room(BEDROOM)], np.array([noticed]))[0]
-            yield Overrun("not_up", stays.start[stay], noticed, end, BEDROOM, usual)
+        midnight, usual = day[night] * DAY, float(np.median(earlier))
+        noticed = midnight + max(usual + LATE_UP, earlier.max() + LATER_THAN_EVER)
+        stay = stays.start.searchsorted(midnight + usual) - 1
+        if stay >= 0 and stays.end[stay] > noticed:
+            up = float(earliest_after(home.track.time[~home.track.in_room(BEDROOM)], noticed))
+            yield Overrun("not_up", stays.start[stay], noticed, up, BEDROOM, usual)

@@ -96,7 +96,7 @@ class System:
 
     def ran(self, noticed: float, end: float) -> bool:
         """Is it known to have been running when a pause passed its limit?"""
-        here = earliest_after(self.beats, np.array([noticed]))[0] < min(end, noticed + LONGEST_BETWEEN_BEATS)
+        here = earliest_after(self.beats, noticed) < min(end, noticed + LONGEST_BETWEEN_BEATS)
         return bool(here or (self.heard_until >= noticed and (self.is_shared or np.isinf(end))))
 
     def unheard(self, noticed: float, end: float) -> Spans:

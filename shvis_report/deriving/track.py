@@ -16,6 +16,7 @@ SHORTEST_PAUSE = 2
 LONGEST_MOVEMENT = HOUR
 # With nobody seen for so long after it, an appliance was started by its timer or thermostat.
 UNATTENDED = 30
+ROOMS_IN_A_HOME = 6  # with no more sensors than this in unknown rooms, each is taken to have its own
 _GRAIN = 0.5  # of the signs that one sensor gives within this, the first and last say all
 
 
@@ -49,6 +50,16 @@ class Track:
     def pauses(self) -> Spans:
         """The last has not ended, and runs to `until`."""
         return Spans(self.time[self.before_pause], np.append(self.time, self.until)[self.before_pause + 1])
+
+    @cached_property
+    def hour(self) -> Ints:
+        """Counted from the first midnight."""
+        return (self.time / HOUR).astype(np.intp)
+
+    def watches_alone(self, signal: Signal) -> bool:
+        """Is it the only motion or presence sensor of its room?"""
+        there = [each for each in self.signals if each.kind in WATCH_A_ROOM and each.room == signal.room]
+        return signal in there and len(there) <= (1 if signal.room else ROOMS_IN_A_HOME)
 
     def in_room(self, room: str) -> Bools:
         return np.asarray(self.room == (self.rooms.index(room) if room in self.rooms else -1))

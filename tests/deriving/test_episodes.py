@@ -97,6 +97,12 @@ def test_one_motion_sensor_shows_no_sleep_or_outings(sensor):
     assert not blind(home) & set(home.intervals["activity"])
 
 
+@pytest.mark.parametrize("sensor", [DOOR, "M001"])
+def test_any_sign_of_the_person_gives_rows(sensor):
+    home = derived([(time, sensor, value) for time, own, value in life(2) if own == DOOR])
+    assert spans(home, "moving_about", 0) == ["10:00-10:01", "11:30-11:31"]
+
+
 def test_lights_and_thermometers_are_not_enough():
     with pytest.raises(LogError, match=r"Hall light \(light\).*needs a motion or presence sensor"):
         derived(readings(2) + trips("Hall light", at(0, "18:00"), at(0, "18:05")))

@@ -32,7 +32,7 @@ def test_active_time_is_cut_at_midnight_and_at_the_edges_of_activities():
     recording = read(on_day(log))
     assert recording.sensing.unit == "seconds"
     assert use_of(recording) == [
-        (20, "M1", "Bedroom", "bedroom", 20),
+        (20, "M1", "Bedroom", "moving_about", 20),
         (20, "M1", "Bedroom", "sleep", 40),
         (21, "M1", "Bedroom", "sleep", 30),
         (21, "D1", "Bathroom", "toilet", 45),
@@ -90,7 +90,7 @@ def test_thousands_of_different_readings_and_row_numbers(header, row):
     ]
     recording = read("\n".join([header, *lines]))
     assert use_of(recording) == [(20, "M1", "", "dose_25_mg", 1)]
-    assert len(recording.intervals) == 1
+    assert list(recording.intervals.query("source == 'logged'")["activity"]) == ["dose_25_mg"]
 
 
 def test_a_sensor_stuck_on_adds_no_days():

@@ -66,6 +66,12 @@ def test_one_long_lie_does_not_hide_the_next():
     assert first.end and second.noticed - second.start < timedelta(hours=7)
 
 
+def test_a_stop_in_the_evening_is_not_shown_as_a_night_in_bed():
+    home = derived(stopped(12, "22:12") + readings(14), at(13, "11:00"))
+    assert [still.room for still in home.presence.stillness] == ["Living room"]
+    assert home.intervals.query("activity == 'sleep'")["end"].max() < at(12, "22:00")
+
+
 def test_a_long_bathroom_stay_counts_although_they_move():
     rows = stopped(12, "15:00") + trips(BATHROOM, at(12, "15:00"), at(12, "17:00"), every=10)
     (stay,) = derived(rows, at(12, "17:05")).presence.stillness

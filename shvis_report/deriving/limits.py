@@ -1,0 +1,97 @@
+"""How long this person may be still at home, by time of day and room, learnt from the weeks before."""
+
+import numpy as np
+
+from shvis_report.deriving.behaviour import AT_THE_DOOR
+from shvis_report.deriving.home import Home
+from shvis_report.deriving.signals import latest_before, within
+from shvis_report.deriving.track import Track, counting
+from shvis_report.model.spans import Floats, Ints, Spans
+from shvis_report.model.time import DAY, HOUR
+
+DAYS_BEFORE = 42
+DAYS_TO_LEARN = 3
+SLOT = 30
+NEAR = (0, 1, 2)  # the slots before one whose pauses count for it too
+MARGIN = 2.25  # times the longest earlier pause
+ROOM_SHARE = 0.25  # how far that is the longest in the same room, and not in any
+DOUBT = 2  # after n days, the limit is wider by DOUBT / n
+LEAST_LIMIT, LONGEST_LIMIT = 2.5 * HOUR, 16 * HOUR
+# Before anything is learnt: so long by day, and a pause that reaches the night has until its end.
+SAFE_BY_DAY, SAFE_NIGHT = 6 * HOUR, (23 * HOUR, 12 * HOUR)
+LONGEST_OUTING = 12 * HOUR
+
+
+def limits(home: Home, away: Spans) -> tuple[Ints, Floats, Floats]:
+    """The track's pauses that could be too long, the limit of each, and the longest before (or NaN)."""
+    track = home.track
+    long = np.flatnonzero(track.pauses.minutes >= SLOT / 2)
+    pauses, room = track.pauses[long], track.room[track.before_pause[long]]
+    after_door = pauses.start - latest_before(track.time.compress(track.is_door), pauses.start) <= AT_THE_DOOR
+    at_home = (away.minutes_in(pauses) == 0) & ~after_door
+    teaches = at_home & (home.system.down.minutes_in(pauses) == 0) & (pauses.minutes <= LONGEST_LIMIT)
+    judged = np.flatnonzero(pauses.minutes > LEAST_LIMIT)
+    start, day = pauses.start[judged], (pauses.start[judged] / DAY).astype(np.intp)
+    known = days_known(track, day)
+    taught = Spans(pauses.start, pauses.end.copy())
+    # A pause teaches only up to its own limit, or one long lie on the floor would hide the next.
+    for _ in range(2):
+        longest = _longest_before(taught[teaches], room[teaches], track)
+        limit, usual = _first_passed(start, longest[day, room[judged]], known)
+        limit = _made_safe(limit, start, known, home)
+        if (taught.minutes[judged] <= limit)[teaches[judged]].all():
+            break
+        taught.end[judged] = np.minimum(pauses.end[judged], start + limit)
+    return long[judged], limit, np.where(known < DAYS_TO_LEARN, np.nan, usual)
+
+
+def margin(known: Ints) -> Floats:
+    return np.asarray(MARGIN * (1 + DOUBT / np.maximum(known, 1)))
+
+
+def most_before(by_day: Floats) -> Floats:
+    """For each day, the most of the DAYS_BEFORE."""
+    most, covered = np.concatenate([np.zeros_like(by_day[:1]), by_day[:-1]]), 1
+    while step := min(covered, DAYS_BEFORE - covered):
+        most[step:] = np.maximum(most[step:], most[:-step])
+        covered += step
+    return most
+
+
+def days_known(track: Track, day: Ints) -> Ints:
+    """On how many of the DAYS_BEFORE each there was any sign of the person."""
+    recorded = np.flatnonzero(np.bincount((track.pauses.start / DAY).astype(np.intp)))
+    return recorded.searchsorted(day) - recorded.searchsorted(day - DAYS_BEFORE)
+
+
+def _longest_before(pauses: Spans, room: Ints, track: Track) -> Floats:
+    """By day, room and slot: the longest that a pause had lasted by that time of day, on earlier days."""
+    first = (pauses.start / SLOT).astype(np.intp)
+    count = (pauses.end / SLOT).astype(np.intp) - first + 1
+    slot = np.repeat(first, count) + counting(count)
+    lasted = np.minimum((slot + 1) * SLOT, np.repeat(pauses.end, count)) - np.repeat(pauses.start, count)
+    longest = np.zeros((int(track.time[-1] // DAY) + 2, len(track.rooms), DAY // SLOT))
+    day, slot = np.divmod(slot, DAY // SLOT)
+    np.maximum.at(longest, (day, np.repeat(room, count), slot), lasted)
+    longest = most_before(np.maximum.reduce([np.roll(longest, by, axis=2) for by in NEAR]))
+    return np.asarray(ROOM_SHARE * longest + (1 - ROOM_SHARE) * longest.max(axis=1, keepdims=True))
+
+
+def _first_passed(start: Floats, longest: Floats, known: Ints) -> tuple[Floats, Floats]:
+    """How long after each start a pause is first too long for the time of day, and the longest by then."""
+    slots = (start[:, None] / SLOT).astype(np.intp) + np.arange(LONGEST_LIMIT // SLOT + 1)
+    before = np.take_along_axis(longest, slots % (DAY // SLOT), axis=1)
+    allowed = np.clip(margin(known)[:, None] * before, LEAST_LIMIT, LONGEST_LIMIT)
+    passed = np.maximum(allowed, slots * SLOT - start[:, None])
+    first = np.arange(len(start)), (start[:, None] + passed < (slots + 1) * SLOT).argmax(axis=1)
+    return passed[first], before[first]
+
+
+def _made_safe(limit: Floats, start: Floats, known: Ints, home: Home) -> Floats:
+    """Where their own limit is not yet known, or no longer holds."""
+    opens, closes = SAFE_NIGHT
+    to_morning = np.maximum((closes - opens) % DAY - (start + SAFE_BY_DAY - opens) % DAY, 0)
+    safe = np.minimum(SAFE_BY_DAY + to_morning, LONGEST_LIMIT)
+    limit = np.where(known < DAYS_TO_LEARN, safe, limit)
+    limit = np.where(within(start + limit, home.room_unwatched), np.maximum(limit, safe), limit)
+    return np.where(within(start + limit, home.door_unwatched), np.maximum(limit, LONGEST_OUTING), limit)
