@@ -1,30 +1,51 @@
-"""Remake the pictures in docs/images from the demo. Run `make demo` first."""
+"""Remake the pictures in docs/images from the demo."""
 
+import io
 import shutil
+import subprocess
+import sys
+import tempfile
 from datetime import datetime
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from PIL import Image
+from playwright.sync_api import Page, sync_playwright
 
-PAGE = Path("site/residents/flat/index.html").resolve().as_uri()
-PICKS = "#picks=2025-05-14,2025-06-26,2025-05-11"
-PARTS = {
-    "grading": ("", ".scores"),
-    "compare": ("", "#explore .pair"),
-    "gantt": ("&showing=2025-05-14", "[data-chart=gantt]"),
-    "space": ("&only=sleep", "[data-chart=space]"),
+NOW = "2025-06-29T09:30"
+IMAGES = Path(__file__).parents[1] / "docs/images"
+PHONE = (390, 800)
+# Each picture's pages, side by side, and the size of their window.
+PICTURES = {
+    "overview": (["residents/flat/index.html"], (1280, 1000)),
+    "morning": (["index.html"], (1280, 700)),
+    "day": (["residents/flat/days/2025-06-26.html"], (1280, 1100)),
+    "phone": (
+        [
+            "residents/terrace/index.html",
+            "residents/annexe/days/2025-06-28.html",
+            "residents/bungalow/trends.html",
+        ],
+        PHONE,
+    ),
+    "explore": (["residents/flat/explore.html#picks=2025-05-14,2025-06-26,2025-05-11"], (1920, 1080)),
 }
+GAP = 24
 
 
-with sync_playwright() as playwright:
+def picture_of(page: Page, address: str) -> Image.Image:
+    page.goto(address)
+    page.wait_for_selector("html[data-drawn=true]")
+    return Image.open(io.BytesIO(page.screenshot()))
+
+
+with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+    site = Path(folder) / "site"
+    subprocess.run([sys.executable, "-m", "shvis_report", "demo", "--now", NOW, "--out", site], check=True)
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 1280, "height": 1400})
-    page.clock.set_fixed_time(datetime(2025, 6, 30, 8))  # the morning after the demo's last day
-    for name, (selection, selector) in PARTS.items():
-        page.goto("about:blank")
-        page.goto(PAGE + PICKS + selection)
-        page.wait_for_selector("html[data-drawn=true]")
-        page.locator(selector).screenshot(path=f"docs/images/{name}.png")
-    page.set_viewport_size({"width": 1280, "height": 900})
-    page.evaluate("scrollTo(0, 0)")
-    page.screenshot(path="docs/images/overview.png")
+    for name, (paths, (width, height)) in PICTURES.items():
+        page = browser.new_page(viewport={"width": width, "height": height})
+        page.clock.set_fixed_time(datetime.fromisoformat(NOW))
+        whole = Image.new("RGB", (len(paths) * (width + GAP) - GAP, height), "white")
+        for place, path in enumerate(paths):
+            whole.paste(picture_of(page, f"{site.as_uri()}/{path}"), (place * (width + GAP), 0))
+        whole.save(IMAGES / f"{name}.png", optimize=True)
