@@ -14,6 +14,7 @@ from shvis_report.model.settings import Config, HomeAssistant
 from shvis_report.model.vocabulary.sensors import (
     MOVED_BY_A_PERSON,
     NEEDED,
+    UNKNOWN,
     Described,
     table_text,
     what_they_tell,
@@ -21,7 +22,7 @@ from shvis_report.model.vocabulary.sensors import (
 from shvis_report.model.wording import counted
 from shvis_report.reading.home_assistant.address import origin_of
 from shvis_report.reading.home_assistant.client import Home, connect
-from shvis_report.reading.home_assistant.entities import may_be_read, worth_taking
+from shvis_report.reading.home_assistant.entities import may_be_read, some_of, worth_taking
 
 OPENING = """\
 # Settings for shvis-report. Paths are relative to this file.
@@ -63,7 +64,7 @@ def add_home(address: str, config_path: Path, name: str | None, certificate: Pat
     if homes:
         settings = settings.model_copy(update={"token_env": _own_variable(name, config_path)})
 
-    home, sensors, knows_areas = _survey(settings)
+    home, sensors, caveats = _survey(settings)
     name = name or home.name or "Home"
     table = config_path.with_name(f"sensors-{slug(name)}.csv" if config.residents else "sensors.csv")
     if slug(name) in map(slug, config.residents):
@@ -82,7 +83,7 @@ def add_home(address: str, config_path: Path, name: str | None, certificate: Pat
     return [
         f"This Home Assistant is in {home.time_zone}, and has {counted(len(sensors), 'useful sensor')}:",
         *_columns(sensors),
-        *([] if knows_areas else ["Only an administrator’s token shows areas, so rooms come from names."]),
+        *caveats,
         "",
         *what_they_tell((about.kind, about.room) for about in sensors.values()),
         "",
@@ -99,7 +100,8 @@ def _own_variable(name: str | None, config_path: Path) -> str:
     return f"SHVIS_HA_TOKEN_{slug(name).upper().replace('-', '_')}"[:60]
 
 
-def _survey(settings: HomeAssistant) -> tuple[Home, dict[str, Described], bool]:
+def _survey(settings: HomeAssistant) -> tuple[Home, dict[str, Described], list[str]]:
+    """The home, its useful sensors, and what could not be found out."""
     with connect(settings) as client:
         home = client.home()
         entities = [each for each in client.entities() if may_be_read(each.id)]
@@ -108,10 +110,20 @@ def _survey(settings: HomeAssistant) -> tuple[Home, dict[str, Described], bool]:
         raise ConfigError(
             "Home Assistant’s time zone is unknown here. Set it under Settings, System, General."
         )
-    sensors = worth_taking(each._replace(area=(areas or {}).get(each.id, "")) for each in entities)
+    entities = [each._replace(area=(areas or {}).get(each.id, "")) for each in entities]
+    sensors, caveats = worth_taking(entities), []
+    if areas is None:
+        caveats.append("Only an administrator’s token shows areas, so rooms come from names.")
+    switches = (each for each in entities if each.id.startswith("binary_sensor."))
+    if unknown := [each.id for each in switches if each.described().basis.startswith(UNKNOWN)]:
+        caveats.append(
+            f"Left out, as of no known kind: {some_of(unknown)}. To use one, name it plainly in Home "
+            "Assistant before `init`, or a row in the sensors table after."
+        )
     if not any(about.kind in MOVED_BY_A_PERSON for about in sensors.values()):
-        raise ConfigError(f"This Home Assistant has no sensor that shows a person moving. {NEEDED}")
-    return home, sensors, areas is not None
+        lacking = "This Home Assistant has no sensor that shows a person moving."
+        raise ConfigError(" ".join([lacking, NEEDED, *caveats]))
+    return home, sensors, caveats
 
 
 def _resident(name: str, home: Home, table: Path, settings: HomeAssistant) -> str:

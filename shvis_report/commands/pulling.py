@@ -9,8 +9,7 @@ from shvis_report.model.ids import slug
 from shvis_report.model.settings import Config, Resident
 from shvis_report.model.time import Now
 from shvis_report.model.wording import clock_at, counted, day_month, listed
-from shvis_report.reading.home_assistant.entities import may_be_read
-from shvis_report.reading.home_assistant.history import stated_kinds
+from shvis_report.reading.home_assistant.entities import in_table, may_be_read
 from shvis_report.reading.home_assistant.pull import Fetched, pull
 from shvis_report.reading.home_assistant.recognise import manifest_of
 from shvis_report.reading.home_assistant.store import Store
@@ -36,7 +35,7 @@ def pull_each(keys: Sequence[str], config: Config, now: Now) -> tuple[list[str],
 
 def _pull(resident_id: str, settings: Resident, now: Now) -> list[str]:
     assert settings.home_assistant
-    named = list(stated_kinds(read_sensor_table(settings.sensors))) if settings.sensors else []
+    named = list(in_table(read_sensor_table(settings.sensors))) if settings.sensors else []
     sensors = [sensor for sensor in named if may_be_read(sensor)]
     if not sensors:
         raise ConfigError(

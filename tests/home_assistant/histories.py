@@ -25,8 +25,8 @@ def write_export(path, *lines):
     return path
 
 
-def read(*paths, zone="UTC", table=None):
-    return read_history(paths, Resident(timezone=zone), table)
+def read(*paths, zone="UTC", table=None, **more):
+    return read_history(paths, Resident(timezone=zone), table, **more)
 
 
 def activations(history):

@@ -125,6 +125,16 @@ def test_people_and_a_thermostats_extra_columns_are_passed_over(export):
     assert history.heard_until == pd.Timestamp("2025-06-01 07:20")
 
 
+def test_rows_after_the_time_of_the_report_are_not_counted_as_used(export):
+    (account,) = read(
+        export(*MORNING), zone="Europe/London", as_of=pd.Timestamp("2025-06-01 08:02:30")
+    ).accounts
+    assert (account.lines_used, [(each.count, each.is_damage) for each in account.set_aside]) == (
+        3,
+        [(2, False)],
+    )
+
+
 def test_damaged_lines_are_accounted_for(export):
     (account,) = read(export(*MORNING, "hall on 25:61:00.000", "hall on 1970-01-01T00:00:09.000")).accounts
     assert [(each.reason, each.lines) for each in account.set_aside] == [

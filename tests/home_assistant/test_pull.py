@@ -267,10 +267,18 @@ def test_init_adds_a_second_home_with_its_own_token_and_table(home, monkeypatch)
 
 def test_init_refuses_a_home_with_nothing_that_shows_a_person(home):
     home.rows.clear()
-    home.record("degrees 19 07:00:00")
-    with pytest.raises(ConfigError, match="no sensor that shows a person moving"):
+    home.record("degrees 19 07:00:00", "binary_sensor.0x01 on 07:00:00")
+    with pytest.raises(ConfigError, match=r"no sensor that shows a person moving.*no known kind: .*0x01"):
         init_from_address(home.url, Path("new.toml"))
     assert not Path("new.toml").exists()
+
+
+@pytest.mark.parametrize(
+    "url", ["http://", "ftp://127.0.0.1", "http://127.0.0.1:port", "https://127.0.0.999"]
+)
+def test_a_mistyped_address_is_said_to_be(home, url):
+    configure(url, "hall")
+    assert "such as http://homeassistant.local:8123" in pull()
 
 
 def test_an_address_is_told_from_a_file(folder):

@@ -77,12 +77,18 @@ def connect(settings: HomeAssistant) -> Iterator["Client"]:
             f"{origin} would send the token across the internet unencrypted. Use its https:// address, or "
             "its address on the home’s own network or a VPN."
         )
+    own = settings.certificate
     try:
-        trusted = ssl.create_default_context(cafile=settings.certificate) if settings.certificate else True
+        trusted = ssl.create_default_context(cafile=own) if own else httpx.create_ssl_context()
+        base = httpx.URL(f"{origin}/api/")
     except OSError as error:
-        raise ConfigError(f"{settings.certificate}: expected a certificate in PEM form.") from error
+        raise ConfigError(
+            f"{own or 'SSL_CERT_FILE'}: expected a file of certificates in PEM form."
+        ) from error
+    except httpx.InvalidURL as error:
+        raise ConfigError(f"{origin} is not an address. Expected one such as {EXAMPLE}.") from error
     with httpx.Client(
-        base_url=f"{origin}/api/",
+        base_url=base,
         headers={"Authorization": f"Bearer {token}"},
         timeout=httpx.Timeout(ANSWER_SECONDS, connect=CONNECT_SECONDS),
         verify=trusted,

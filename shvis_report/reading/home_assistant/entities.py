@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from shvis_report.model.vocabulary.rooms import says
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Described, Kind, describe
 from shvis_report.model.vocabulary.words import words_of
+from shvis_report.model.wording import listed
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_NAMED = 5
 # Cameras, people, trackers and zones are outside these, so they are never read, whoever lists them.
 _ID = re.compile(r"(binary_sensor|sensor|switch|light|input_boolean|cover)\.[a-z0-9_]+")
 _CAMERA = r"camera(?! da )|cam|webcam|cctv"  # a camera da letto is a bedroom
@@ -18,6 +23,7 @@ class Entity(NamedTuple):
     name: str = ""
     device_class: str = ""
     area: str = ""
+    kind: str = ""  # as typed in the sensors table
 
     @classmethod
     def with_attributes(cls, entity_id: str, attributes: Mapping[str, Any]) -> Self:
@@ -28,9 +34,25 @@ class Entity(NamedTuple):
         """What Home Assistant itself shows."""
         return self.name or _own_name(self.id).replace("_", " ").capitalize()
 
-    def described(self, stated_kind: str = "") -> Described:
+    def corrected(self, stated: "Entity | None") -> "Entity":
+        return Entity(*(theirs or ours for ours, theirs in zip(self, stated or self, strict=True)))
+
+    def described(self) -> Described:
         numeric = self.id.startswith("sensor.")
-        return describe(self.id, self.name, self.device_class, self.area, stated_kind, numeric)
+        return describe(self.id, self.name, self.device_class, self.area, self.kind, numeric)
+
+
+def in_table(table: "pd.DataFrame | None") -> dict[str, Entity]:
+    """What the sensors table says, by id as Home Assistant spells it."""
+    if table is None:
+        return {}
+    cells = table.reindex(columns=["name", "device_class", "room", "kind"], fill_value="")
+    return {sensor.lower(): Entity(sensor.lower(), *said) for sensor, *said in cells.itertuples(name=None)}
+
+
+def some_of(ids: list[str]) -> str:
+    rest = len(ids) - MOST_NAMED
+    return listed([*ids[:MOST_NAMED], f"{rest} more"] if rest > 0 else ids)
 
 
 def may_be_read(entity_id: str) -> bool:

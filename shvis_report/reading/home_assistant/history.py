@@ -1,7 +1,7 @@
 """A home's Home Assistant files, of whatever forms, as one record of events."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -12,23 +12,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from shvis_report.errors import LogError
-from shvis_report.model.recording import LogAccount
+from shvis_report.model.recording import LineProblem, LogAccount
 from shvis_report.model.settings import Resident
-from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, NEEDED, Described
-from shvis_report.model.wording import listed
+from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON
 from shvis_report.reading import limits
 from shvis_report.reading.home_assistant.changes import Changes, changes_in
 from shvis_report.reading.home_assistant.clock import moment_on_wall_clock, on_wall_clock
 from shvis_report.reading.home_assistant.database import read_database
-from shvis_report.reading.home_assistant.entities import Entity
+from shvis_report.reading.home_assistant.entities import Entity, in_table
 from shvis_report.reading.home_assistant.export import read_export
+from shvis_report.reading.home_assistant.needs import why_useless, zone_of
 from shvis_report.reading.home_assistant.one_home import refuse_two_homes
 from shvis_report.reading.home_assistant.outages import outages_of
 from shvis_report.reading.home_assistant.recognise import Form, form_of
 from shvis_report.reading.home_assistant.states import Rows, Span, States
 from shvis_report.reading.home_assistant.stored import read_store
-
-NAMED_IN_A_REFUSAL = 3
+from shvis_report.reading.ledger import Damage
 
 
 @dataclass(frozen=True)
@@ -43,18 +42,20 @@ class History:
     accounts: tuple[LogAccount, ...]
 
 
-def read_history(paths: Sequence[Path], settings: Resident, table: pd.DataFrame | None) -> History:
-    """`table` is the user's table of sensors. Raises LogError."""
-    stated = stated_kinds(table)
+def read_history(
+    paths: Sequence[Path], settings: Resident, table: pd.DataFrame | None, as_of: datetime = datetime.max
+) -> History:
+    """`table` is the user's table of sensors. Rows after `as_of` are counted, and the caller cuts them."""
+    stated = in_table(table)
     files = [_read(path, settings, list(stated)) for path in paths]
     entities = _entities(files)
-    described = {sensor: entity.described(stated.get(sensor, "")) for sensor, entity in entities.items()}
+    described = {sensor: each.corrected(stated.get(sensor)).described() for sensor, each in entities.items()}
     moved = [sensor for sensor, about in described.items() if about.kind in MOVED_BY_A_PERSON]
     try:
         if not moved:
-            raise LogError(_nothing_to_use(files, described))
+            raise LogError(why_useless(files, described))
         refuse_two_homes(files, described)
-        zone = _zone(settings, files)
+        zone = zone_of(settings, files)
     except LogError as error:
         others = f" and {len(files) - 1} more" if len(files) > 1 else ""
         raise LogError(f"{files[0].account.file}{others}: {error}") from error
@@ -78,24 +79,16 @@ def read_history(paths: Sequence[Path], settings: Resident, table: pd.DataFrame 
             if first <= start < last
         ),
         moment_on_wall_clock(min(failing), zone) if failing else None,
-        tuple(file.account for file in files),
+        tuple(_account(file, zone, as_of) for file in files),
     )
 
 
-def stated_kinds(table: pd.DataFrame | None) -> dict[str, str]:
-    """Every sensor in the table, spelt as Home Assistant spells it, with its kind as typed."""
-    if table is None:
-        return {}
-    kinds = table["kind"] if "kind" in table else [""] * len(table)
-    return {str(sensor).strip().lower(): kind for sensor, kind in zip(table.index, kinds, strict=True)}
-
-
-def _read(path: Path, settings: Resident, in_table: list[str]) -> States:
+def _read(path: Path, settings: Resident, listed: list[str]) -> States:
     form = form_of(path)
     if form == Form.STORE:
-        return read_store(path.parent, in_table)
+        return read_store(path.parent, listed)
     try:
-        return read_database(path, in_table) if form == Form.DATABASE else read_export(path, settings)
+        return read_database(path, listed) if form == Form.DATABASE else read_export(path, settings)
     except LogError as error:
         raise LogError(f"{path.name}: {error}") from error
 
@@ -108,38 +101,17 @@ def _entities(files: Sequence[States]) -> dict[str, Entity]:
     return {sensor: known.get(sensor, Entity(sensor)) for sensor in sorted(found)}
 
 
-def _nothing_to_use(files: Sequence[States], described: Mapping[str, Described]) -> str:
-    if not described and any(file.unreachable_since is not None for file in files):
-        return "Home Assistant cannot be reached, and has given no history. `shvis-report pull` says why."
-    if not described and any(file.account.set_aside for file in files):
-        return "None of its times can be read. Expected ones such as 2025-10-13T07:00:17.025Z."
-    if not described and all(file.heard_until is None for file in files):
-        return "It holds no history. Choose the sensors in the History panel before downloading."
-    names = list(described)
-    if len(names) > NAMED_IN_A_REFUSAL:
-        names[NAMED_IN_A_REFUSAL:] = [f"{len(names) - NAMED_IN_A_REFUSAL} more"]
-    return (
-        f"This Home Assistant history has no sensor that shows a person moving{', only ' * bool(names)}"
-        f"{listed(names)}. {NEEDED} If a name hides what a sensor is, give its kind in the sensors table."
-    )
-
-
-def _zone(settings: Resident, files: Sequence[States]) -> ZoneInfo:
-    """Never this machine's: a server is often in UTC, and every night would be misplaced without a sign."""
-    if settings.timezone:
-        return settings.timezone
-    known = next((file.zone for file in files if file.zone), None)
-    raise LogError(
-        "Home Assistant keeps its times in UTC, so the home’s time zone is needed. Put a line such as "
-        f'timezone = "{known or "Europe/London"}" at the top of a file called shvis.toml in this folder. '
-        "Home Assistant shows its zone under Settings, System, General."
-    )
-
-
 def _period(file: States, moved: list[str]) -> Span | None:
     """When a file would have shown movement, had there been any."""
     times = file.rows["time"].filter(pc.is_in(file.rows["sensor"], pa.array(moved, pa.string()))).to_numpy()
     return (times.min(), max(times.max(), file.heard_until or times.max())) if len(times) else None
+
+
+def _account(file: States, zone: ZoneInfo, as_of: datetime) -> LogAccount:
+    account = file.account
+    later = int((on_wall_clock(file.rows["time"].to_numpy(), zone) > np.datetime64(as_of)).sum())
+    notes = (LineProblem(Damage.LATER.value, later, (), is_damage=False),) if later else ()
+    return replace(account, lines_used=account.lines_used - later, set_aside=account.set_aside + notes)
 
 
 def _events(changes: Changes, sensors: list[str], first: np.datetime64, zone: ZoneInfo) -> pd.DataFrame:

@@ -120,7 +120,7 @@ class _Pull:
         return [each for each in self.client.history(sensors, asked, end) if asked < each.time <= end]
 
     def _has_history_by(self, sensors: Sequence[str], moment: datetime) -> bool:
-        return any(self.client.history(sensors, moment, moment + MARGIN))
+        return any(self.client.history(sensors, moment - MARGIN, moment + MARGIN))
 
     def _start_of_history(self, sensors: Sequence[str], until: datetime) -> datetime:
         def is_before_history(days: int) -> bool:
@@ -135,7 +135,7 @@ class _Pull:
         # In a home that has been quiet for longer than the pause, there may have been nothing to forget.
         if not (sensors and heard and last_row) or until - heard <= heard - last_row:
             return None
-        if self._has_history_by(sensors, heard):
+        if self._has_history_by(sensors, last_row):
             return None
         later = (self._changes(sensors, start, end) for start, end in _pieces(heard, until))
         resumes = min((change.time for change in next(filter(None, later), [])), default=until)

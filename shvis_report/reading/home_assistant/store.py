@@ -75,7 +75,8 @@ class Store:
             self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             self.folder.mkdir(0o700, exist_ok=True)
             with FileLock(self.folder / ".lock", timeout=LOCK_WAIT_SECONDS, mode=0o600):
-                self._replace(".gitignore", "*\n")
+                if not (self.folder / ".gitignore").exists():
+                    self._replace(".gitignore", "*\n")
                 yield
         except Timeout as error:
             raise OutputError(f"Another pull is still writing to {self.folder}.") from error

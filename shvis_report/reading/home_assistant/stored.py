@@ -31,7 +31,7 @@ def read_store(folder: Path, listed: list[str]) -> States:
         rows = rows.filter(wanted)
     return States(
         rows,
-        LogAccount(folder.name, Form.STORE.value, count, count),
+        LogAccount(f"{folder.parent.name}/{folder.name}", Form.STORE.value, count, count),
         {
             sensor: Entity(sensor, about.name, about.device_class)
             for sensor, about in manifest.sensors.items()
