@@ -1,7 +1,7 @@
 """How each of a carer's measures stands, the usual day as it is now, and the nights side by side."""
 
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -41,11 +41,7 @@ def trends_of(report: Report) -> tuple[Trend, ...]:
 
 def _trend(key: str, series: Series, week: Dates, baseline: Dates | None) -> Trend:
     value = amounts.level(series, week)
-    bands = series.days[["low", "high"]].dropna()
-    # The bands from before the week, which it has not moved: seven, since each weekday can have its own.
-    earlier = bands[: pd.Timestamp(week[0])].tail(WEEK)
-    earlier = earlier if len(earlier) else bands.head(WEEK)
-    low, high = float(earlier["low"].min()), float(earlier["high"].max())
+    low, high = _usual_before(series, week[0])
     # Less than half a visit is lost in rounding, but one dose matters.
     margin = 0.1 if key == "doses" else 0.5 if series.unit == "count" else 1
     standing = amounts.standing_of(value, low - margin, high + margin)
@@ -72,14 +68,22 @@ def _trend(key: str, series: Series, week: Dates, baseline: Dates | None) -> Tre
     return Trend(key, series, standing, now, usual, verdict, sentence)
 
 
+def _usual_before(series: Series, day: date) -> tuple[float, float]:
+    """The band that the days since have not moved: over a week, since each weekday can have its own."""
+    low, high = (series.days[edge].to_numpy(float) for edge in ("low", "high"))
+    known = np.flatnonzero(~np.isnan(low + high))
+    earlier = known[series.days.index.to_numpy()[known] <= np.datetime64(day)]
+    days = earlier[-WEEK:] if len(earlier) else known[:WEEK]
+    return (float(low[days].min()), float(high[days].max())) if len(days) else (np.nan, np.nan)
+
+
 def _drift(key: str, series: Series, week: Dates, baseline: Dates) -> Comparison | None:
     """What is usual follows a slow change, which would otherwise pass unsaid."""
-    usual_then = amounts.values_in(series, baseline).quantile([0.1, 0.9])
-    standing = amounts.standing_of(amounts.level(series, week), *usual_then)
-    if standing in ("usual", "unknown"):
-        return None
     then = amounts.compare(key, series, week, baseline)
-    return then if then.standing == standing else None
+    if then.standing in ("usual", "unknown"):
+        return None
+    low, high = np.quantile(amounts.values_in(series, baseline), [0.1, 0.9])
+    return None if low <= amounts.level(series, week) <= high else then
 
 
 def not_measured(report: Report) -> str:

@@ -111,7 +111,7 @@ def own_night(situation: Situation) -> tuple[float, float]:
     )
     if min(len(bedtimes), len(risings)) < amounts.FEWEST_DAYS:
         return ANYONES_NIGHT
-    opens, closes = float(bedtimes.quantile(0.75)), float(risings.quantile(0.25))
+    opens, closes = float(np.quantile(bedtimes, 0.75)), float(np.quantile(risings, 0.25))
     return (opens, closes) if closes - opens >= 2 * HOUR else ANYONES_NIGHT
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 
 from shvis_report.model.report import Report, Series
 from shvis_report.model.review import Comparison, Standing
+from shvis_report.model.spans import Floats
 from shvis_report.model.wording import clock, duration
 
 FEWEST_DAYS = 3  # for a level
@@ -35,16 +36,21 @@ def on_day(report: Report, key: str, day: date) -> Measured:
     return Measured(value, low, high, standing_of(value, low - margin, high + margin))
 
 
-def values_in(series: Series, period: Dates) -> "pd.Series[float]":
-    return series.days["value"][pd.Timestamp(period[0]) : pd.Timestamp(period[1])].dropna()
+def values_in(series: Series, period: Dates) -> Floats:
+    dates, values = series.days.index.to_numpy(), series.days["value"].to_numpy(float)
+    inside = (dates >= np.datetime64(period[0])) & (dates <= np.datetime64(period[1]))
+    return np.asarray(values[inside & ~np.isnan(values)])
 
 
 def level(series: Series, period: Dates) -> float:
+    return _level_of(series, values_in(series, period))
+
+
+def _level_of(series: Series, values: Floats) -> float:
     """The median; for a count the mean, since small whole numbers would hide a rise from 1 to 1.5."""
-    values = values_in(series, period)
     if len(values) < FEWEST_DAYS:
         return math.nan
-    return float(values.mean() if series.unit == "count" else values.median())
+    return float(values.mean() if series.unit == "count" else np.median(values))
 
 
 def written(series: Series, value: float) -> str:
@@ -76,8 +82,9 @@ def direction(series: Series, standing: Standing) -> str:
 
 def compare(key: str, series: Series, period: Dates, earlier: Dates) -> Comparison:
     """A difference is told where it is noticeable, and more than twice its standard error."""
-    value, before = level(series, period), level(series, earlier)
-    error = math.hypot(*(float(np.asarray(values_in(series, days).sem())) for days in (period, earlier)))
+    both = values_in(series, period), values_in(series, earlier)
+    value, before = (_level_of(series, values) for values in both)
+    error = math.sqrt(sum(values.var(ddof=1) / len(values) for values in both if len(values) > 1))
     noticeable = max(NOTICEABLE[series.unit], before / 10 if series.unit == "count" else 0)
     margin = max(noticeable, 2 * error)
     standing = standing_of(value, before - margin, before + margin)
