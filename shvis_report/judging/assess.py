@@ -54,9 +54,11 @@ def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
     else:
         present = list(whereabouts(situation))
         is_missing = any(reason.kind in ("still", "out") for reason in present)
-        past = week_reasons(situation, week, until=situation.seen if is_missing else datetime.max)
+        past = week_reasons(
+            situation, week, until=(situation.left or situation.seen) if is_missing else datetime.max
+        )
         reasons = _in_order([*present, *past, *unchecked])
-        attention, headline = _verdict(situation, reasons)
+        attention, headline = _verdict(situation, week, reasons)
 
     def zoned(moment: datetime) -> datetime:
         return moment.replace(tzinfo=report.settings.timezone, microsecond=0)
@@ -94,7 +96,7 @@ def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
     )
 
 
-def _verdict(situation: Situation, reasons: Sequence[Reason]) -> tuple[Attention, str]:
+def _verdict(situation: Situation, week: Summary, reasons: Sequence[Reason]) -> tuple[Attention, str]:
     at_rest: Attention = "learning" if situation.is_learning else "calm"
     if first := next((one for one in reasons if one.attention != "calm" or one.explained_by), None):
         headline = f"{first.headline} (explained)" if first.explained_by else first.headline
@@ -103,6 +105,8 @@ def _verdict(situation: Situation, reasons: Sequence[Reason]) -> tuple[Attention
         so_far = min(int(situation.report.days["whole"].sum()), LEARNING_DAYS - 1)
         needed = f"{so_far} of the {LEARNING_DAYS} whole days needed to know what is usual"
         return at_rest, needed if so_far else "No whole day has been recorded yet"
+    if not any(day.status in ("usual", "unusual") for day in week.days):
+        return at_rest, week.verdict
     if situation.now - situation.heard > CURRENT:
         return at_rest, f"Nothing unusual up to {telling.since(situation.heard, situation.today)}"
     return at_rest, "Nothing unusual"

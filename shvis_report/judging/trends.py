@@ -27,7 +27,14 @@ _MEASURES = {
     "doses": "doses",
     "movement": "movement",
 }
-_EACH = {**dict.fromkeys(("sleep", "night_up", "night_toilet"), " a night"), "movement": " movements a day"}
+_EACH = {
+    "sleep": " a night",
+    "night_up": " times a night",
+    "night_toilet": " visits a night",
+    "toilet": " visits a day",
+    "doses": " doses a day",
+    "movement": " sensor activations a day",
+}
 
 
 def trends_of(report: Report) -> tuple[Trend, ...]:
@@ -43,15 +50,21 @@ def _trend(key: str, series: Series, week: Dates, baseline: Dates | None) -> Tre
     value = amounts.level(series, week)
     low, high = _usual_before(series, week[0])
     # Less than half a visit is lost in rounding, but one dose matters.
-    margin = 0.1 if key == "doses" else 0.5 if series.unit == "count" else 1
+    margin = 0.1 if key == "doses" else 0.5 if series.unit == "count" else amounts.NOTICEABLE[series.unit]
     standing = amounts.standing_of(value, low - margin, high + margin)
     now, usual = amounts.written(series, value), amounts.written_range(series, low, high)
     if not now:
         return Trend(
-            key, series, standing, now, usual, "Not known", "Too little was recorded in the last week to say."
+            key, series, standing, now, usual, "Not known", "Too little has been recorded lately to say."
         )
-    each = "" if series.unit == "clock" else _EACH.get(key, " a day")
-    opening, band = f"About {now}{each} in the last week", "" if usual == now else f" ({usual})"
+    each = (
+        ""
+        if series.unit == "clock"
+        else _EACH.get(key, " times a day" if series.unit == "count" else " a day")
+    )
+    when = "in the last week" if len(series.days[: pd.Timestamp(week[1])]) >= WEEK else "so far"
+    each = each.replace("s a ", " a ") if now == "1" else each
+    opening, band = f"About {now}{each} {when}", "" if usual == now else f" ({usual})"
     drift = _drift(key, series, week, baseline) if baseline else None
     if standing == "unknown":
         verdict, sentence = "Still learning", f"{opening}. It is too early to say what is usual."

@@ -121,6 +121,17 @@ def test_an_absence_grows_graver_and_keeps_its_key(folder):
     assert next_day.last_night == "Not at home last night."
 
 
+def test_leaving_counts_in_a_diary_that_never_logs_a_return(folder):
+    rows = leaves(at(1, "10:00"))
+    assessment = assess(folder, rows[rows["activity"] != "enter_home"])
+    assert verdict(assessment) == ("check", "Went out at 10:00 yesterday, and has not come back")
+
+
+def test_a_night_that_ends_the_record_is_told_but_not_compared(folder):
+    assessment = assess(folder, plus(until(diary(), at(1, "21:30")), row("sleeping", at(1, "22:10"), 500)))
+    assert assessment.last_night == "Slept 8 h 20 between 22:10 and 06:30, as far as the record goes."
+
+
 def test_night_is_the_persons_own(folder):
     assert assess(folder, leaves(at(0, "04:50")), at(0, "05:40")).attention == "urgent"
     early_riser = diary().assign(**{edge: diary()[edge] - timedelta(hours=4) for edge in ("start", "end")})

@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 import numpy as np
 
+from shvis_report.judging.absences import TRIP
 from shvis_report.judging.present import amounts, telling
 from shvis_report.judging.present.explaining import explanation
 from shvis_report.judging.present.situation import Situation, covers
@@ -15,7 +16,6 @@ from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.words import any_of, words_of
 from shvis_report.model.wording import duration
 
-TRIP = 20 * HOUR
 FAR_LONGER = 1.5  # times the length that 19 in 20 of their outings keep within
 SHORTEST_LIMIT, LIMIT_AT_FIRST = 4 * HOUR, 8 * HOUR
 STEPPING_OUT = timedelta(minutes=30)  # as to the bins
@@ -52,7 +52,13 @@ def absence(situation: Situation) -> Reason | None:
     sentence += "That is in the night for this person." if _is_night(situation, left) else usual
     if now - heard >= STEPPING_OUT:
         sentence += f" The record stops at {telling.stamped(heard)}, so a return may not have arrived yet."
-    attention: Attention = "urgent" if at_night and not situation.is_stale else "check"
+    stirred = situation.seen - left >= STEPPING_OUT and situation.moves is not None
+    if stirred:
+        headline = f"{went_out}, and seems not to be back"
+        sentence += (
+            f" Something moved at home at {telling.stamped(situation.seen)}, which may have been a visitor."
+        )
+    attention: Attention = "urgent" if at_night and not (situation.is_stale or stirred) else "check"
     note = explanation(situation.notes, left.date(), situation.today, arose, foreseeable=not at_night)
     note = note or _announced(situation, left)
     if stay := _logged_stay(situation):

@@ -3,10 +3,12 @@
 import math
 from datetime import date, timedelta
 
+import pandas as pd
+
 from shvis_report.judging.present import amounts, telling
 from shvis_report.judging.present.situation import Situation
 from shvis_report.model.report import Report
-from shvis_report.model.wording import clock, counted, duration
+from shvis_report.model.wording import clock, clock_at, counted, duration
 
 A_NIGHT = timedelta(hours=12)
 NOON = 12
@@ -21,15 +23,25 @@ def last_night(situation: Situation) -> str:
     if situation.left and situation.left.date() < day:
         return "Not at home last night."
     if math.isnan(length):
-        if situation.now - situation.seen >= A_NIGHT or situation.now.hour >= NOON:
-            return "Last night was not recorded."
-        return (
-            "The night is not over yet."
-            if situation.is_in_bed
-            else "It is too soon to say how the night went."
-        )
+        return _unfinished(situation, day)
     told = " ".join(filter(None, [_sleep(report, day, length), _hours(report, day), _visits(report, day)]))
     return told if day == situation.today else f"The night before this one: {telling.in_sentence(told)}"
+
+
+def _unfinished(situation: Situation, day: date) -> str:
+    """A night is only compared with the usual once the record shows that it is over."""
+    report = situation.report
+    rows = report.occurrences[report.occurrences["date"] == pd.Timestamp(day)]
+    rows = rows[rows["activity"].map(report.activities["family"]) == "sleep"]
+    if situation.is_in_bed and not situation.is_silent:
+        return "The night is not over yet." if situation.now.hour < NOON else "Not seen to get up yet."
+    if rows.empty or situation.is_silent:
+        is_early = situation.now - situation.seen < A_NIGHT and situation.now.hour < NOON
+        return "Nothing is recorded of the night yet." if is_early else "Last night was not recorded."
+    opening = "In bed for about" if report.series["sleep"].estimated else "Slept"
+    length = duration(situation.spans(rows).joined().minutes.sum())
+    hours = f"between {clock_at(rows['start'].min())} and {clock_at(rows['end'].max())}"
+    return f"{opening} {length} {hours}, as far as the record goes."
 
 
 def _sleep(report: Report, day: date, length: float) -> str:

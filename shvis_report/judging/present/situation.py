@@ -16,6 +16,8 @@ from shvis_report.model.vocabulary.words import any_of, words_of
 
 ENDED_AFTER = timedelta(days=30)
 URGENT_FOR = timedelta(hours=48)
+AT_THE_DOOR = timedelta(minutes=5)
+AT_HOME = 60  # minutes of movement
 BACK_TO_BED = 45  # minutes up, after which returning to bed does not undo having got up
 COMING_AND_GOING = 10  # minutes either side of a visit, in which movement may be the visitor's
 _IN_PERSON = any_of(r"refus\w*|declin\w*|spat|vomit\w*|asleep")
@@ -162,12 +164,33 @@ class Situation:
         return min(max(signs, default=self.report.last_recorded), self.now)
 
     @cached_property
+    def left(self) -> datetime | None:
+        """When they went out, if they are not back. An hour's movement is a return that nobody logged."""
+        rows, last = self.report.absences, self.logged.tail(1)
+        starts = rows.loc[rows["ongoing"], "start"]
+        if starts.empty:
+            # Where returns are never logged, a brief leaving with nothing after it is all there is to go by.
+            is_brief = last["end"] - last["start"] <= AT_THE_DOOR
+            starts = last.loc[(last["family"] == "leave") & is_brief, "start"]
+        if starts.empty:
+            return None
+        left: datetime = starts.iloc[-1].to_pydatetime()
+        if self.moves is not None:
+            since = self.minutes(self.moves.loc[self.moves["time"] > left, "time"])
+            if len(np.unique(since // 10)) > AT_HOME / 10 and len(self.logged):
+                return None
+        return left
+
+    @cached_property
     def absences(self) -> Spans:
         """One that is not over lasts until now."""
-        if self.report.absences.empty:
-            return Spans.of([], [])
         rows = self.report.absences
-        return self.spans(rows.assign(end=rows["end"].where(~rows["ongoing"], self.now))).joined()
+        over = self.spans(rows[~rows["ongoing"]])
+        return (
+            Spans.union([over, Spans.of([self.minute(self.left)], [self.minute(self.now)])])
+            if self.left
+            else over
+        )
 
     @property
     def returns(self) -> Spans:
@@ -189,12 +212,6 @@ class Situation:
     @cached_property
     def is_learning(self) -> bool:
         return not self.report.days["status"].isin(("usual", "unusual")).any()
-
-    @cached_property
-    def left(self) -> datetime | None:
-        """When they went out, if they are not back."""
-        rows = self.report.absences
-        return self.moment(self.absences.start[-1]) if len(rows) and rows["ongoing"].any() else None
 
     @cached_property
     def origin(self) -> datetime:

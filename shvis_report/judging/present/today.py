@@ -33,7 +33,8 @@ def today_so_far(situation: Situation) -> str:
             else f"{telling.capitalised(_last_sign(situation))}."
         )
     parts = [] if math.isnan(rising) else [f"up at {clock(rising)}"]
-    if parts or not in_bed:  # or else it is still their night
+    is_away = situation.left is not None and situation.left < opens
+    if (parts or not in_bed) and not is_away:  # or else their day at home has not begun
         parts += [words for _, words in sorted([*_firsts(situation, opens), *_outings(situation, opens)])]
     parts += [
         in_bed,

@@ -82,6 +82,8 @@ def _still(situation: Situation, pause: Stillness) -> Reason:
         sentences.append(f"The longest such {what} in the weeks before was {duration(pause.usual)}.")
     if not pause.confirmed:
         sentences.append("Nothing else has arrived either, so it may be the record that has stopped.")
+    elif situation.heard > situation.arrived == situation.seen:
+        sentences.append("Nothing has come from this home since, although the others in its log are heard.")
     elif situation.heard > start:
         sentences.append(f"The system was still running {telling.lasting(situation.heard - start)} later.")
     if pause.may_be_out:
