@@ -1,29 +1,24 @@
 """One assessment of a resident, as of the report's time. Staleness and priority are decided here alone."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from shvis_report.judging.past import LEARNING_DAYS
 from shvis_report.judging.present import telling
+from shvis_report.judging.present.ending import has_ended
 from shvis_report.judging.present.last_night import last_night
+from shvis_report.judging.present.order import in_order, precedence_of
 from shvis_report.judging.present.rules.check import check_rules
-from shvis_report.judging.present.situation import URGENT_FOR, Situation, has_ended
+from shvis_report.judging.present.situation import URGENT_FOR, Situation
 from shvis_report.judging.present.today import today_so_far
 from shvis_report.judging.present.week import week_reasons
 from shvis_report.judging.present.whereabouts import whereabouts
-from shvis_report.judging.summary import WEEK, summarise
-from shvis_report.model.assessment import ATTENTION, Assessment, Attention, Reason, WeekDay
+from shvis_report.judging.summary import WEEK, Summary, summarise
+from shvis_report.model.assessment import Assessment, Attention, Reason, WeekDay
 from shvis_report.model.report import Finding, Report
 from shvis_report.model.wording import clock_at, full_date
 
-# Within a level, the gravest first. "" stands for every other kind.
-KINDS = (
-    "emergency", "still", "out", "unseen", "unreadable", "unreachable", "silent", "stopped", "missed_dose",
-    "not_done", "overdue_dose", "stillness", "out_at_night", "rule", "spell", "", "resumed", "change",
-    "pattern",
-    "new_label", "sensor", "trip", "gap", "unconfirmed_dose", "unchecked_rule",
-)  # fmt: skip
 CURRENT = timedelta(hours=2)  # after which a calm headline says how far the record goes
 SHARED_SILENCE = timedelta(hours=12)  # a shorter one can be a night's sleep
 
@@ -47,7 +42,7 @@ def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
     report, now = situation.report, situation.now
     week, ended = summarise(report), has_ended(report)
     if ended:
-        last_week = _in_order(week_reasons(situation, week, until=datetime.max))
+        last_week = in_order(week_reasons(situation, week, until=datetime.max))
         reasons = tuple(one.model_copy(update={"attention": "ended", "is_new": False}) for one in last_week)
         attention: Attention = "ended"
         headline = f"Last recorded week: {telling.in_sentence(week.verdict)}"
@@ -57,7 +52,7 @@ def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
         past = week_reasons(
             situation, week, until=(situation.left or situation.seen) if is_missing else datetime.max
         )
-        reasons = _in_order([*present, *past, *unchecked])
+        reasons = in_order([*present, *past, *unchecked])
         attention, headline = _verdict(situation, week, reasons)
 
     def zoned(moment: datetime) -> datetime:
@@ -73,7 +68,7 @@ def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
         attention=attention,
         headline=headline,
         reasons=reasons,
-        precedence=() if ended else _precedence(reasons),
+        precedence=() if ended else precedence_of(reasons),
         last_recorded=zoned(situation.seen),
         last_recorded_sentence=_last_recorded(situation.seen, now),
         today="" if ended else today_so_far(situation),
@@ -110,25 +105,6 @@ def _verdict(situation: Situation, week: Summary, reasons: Sequence[Reason]) -> 
     if situation.now - situation.heard > CURRENT:
         return at_rest, f"Nothing unusual up to {telling.since(situation.heard, situation.today)}"
     return at_rest, "Nothing unusual"
-
-
-def _rank(reason: Reason) -> tuple[float, ...]:
-    """What needs a call goes by its kind, however long it has stood. What only needs an eye, new first."""
-    kind = KINDS.index(reason.kind if reason.kind in KINDS else "")
-    is_old = reason.attention == "watch" and not reason.is_new and reason.kind not in ("emergency", "stopped")
-    return bool(reason.explained_by), is_old, kind, not reason.is_new
-
-
-def _in_order(reasons: Iterable[Reason]) -> tuple[Reason, ...]:
-    latest_first = sorted(reasons, key=lambda one: one.arose or datetime.min, reverse=True)
-    return tuple(sorted(latest_first, key=lambda one: (ATTENTION.index(one.attention), _rank(one))))
-
-
-def _precedence(reasons: Sequence[Reason]) -> tuple[float, ...]:
-    """By the first reason, and between equals whoever has more at that level."""
-    if not reasons:
-        return (2,)
-    return (*_rank(reasons[0]), -sum(one.attention == reasons[0].attention for one in reasons))
 
 
 def _last_recorded(seen: datetime, now: datetime) -> str:
@@ -182,7 +158,7 @@ def assess_unread(resident_id: str, name: str, as_of: datetime, earlier: Assessm
         arose=arose,
         is_new=now - arose < timedelta(1),
     )
-    ordered = _in_order([*reasons, unread])
+    ordered = in_order([*reasons, unread])
     return Assessment(
         id=resident_id,
         name=name,
@@ -191,7 +167,7 @@ def assess_unread(resident_id: str, name: str, as_of: datetime, earlier: Assessm
         attention=ordered[0].attention,
         headline=ordered[0].headline,
         reasons=ordered,
-        precedence=_precedence(ordered),
+        precedence=precedence_of(ordered),
         last_recorded=seen,
         last_recorded_sentence=_last_recorded(seen.replace(tzinfo=None), now) if seen else "",
     )

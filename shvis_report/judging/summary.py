@@ -8,11 +8,11 @@ from datetime import date, datetime, time, timedelta
 import pandas as pd
 
 from shvis_report.judging.present.day import STATUS_NAMES, Day, Tone, days_of
+from shvis_report.judging.present.ending import last_day
 from shvis_report.judging.present.explaining import (
     explanation_of_change,
     explanation_of_matter,
 )
-from shvis_report.judging.present.situation import last_day
 from shvis_report.judging.present.telling import capitalised, in_sentence, together
 from shvis_report.model.assessment import Status
 from shvis_report.model.notes import Note

@@ -1,5 +1,6 @@
 """Still, out, silent or ended; the day so far; and when an assessment expires."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shvis_report.commands.pipeline import recordings_of, report_on
-from shvis_report.judging.assess import assess_unread
+from shvis_report.judging.assess import assess_unread, assessed
 from shvis_report.judging.present.notices import notices_of
 from shvis_report.model.assessment import Assessment
 from shvis_report.model.settings import Config
@@ -177,6 +178,25 @@ def test_an_emergency_just_before_a_long_silence_is_still_told(folder):
     assessment = assess(folder, plus(until(diary(), at(12, "10:00")), row("Paramedics", at(12, "10:00"))))
     assert [reason.kind for reason in assessment.reasons] == ["silent", "emergency"]
     assert assessment.reasons[1].sentence.endswith("No activity has been recorded since.")
+
+
+@pytest.mark.parametrize("now", [at(2, "11:00"), NOW])
+def test_a_dead_hub_is_one_matter_and_not_the_person(folder, now):
+    lost = [
+        (at(2, "09:40"), sensor, "unavailable") for sensor in set(sensed()["sensor"]) if "temp" not in sensor
+    ]
+    assessment = assess(folder, plus(stops(sensed(), at(2, "09:25")), *sorted(lost)), now)
+    assert assessment.attention == "check"
+    assert [reason.kind for reason in assessment.reasons if reason.attention == "check"] == ["down"]
+    assert "sensor" not in {reason.kind for reason in assessment.reasons}
+
+
+def test_a_home_that_cannot_be_reached_says_so_at_once(folder):
+    write(folder, until(sensed(), at(0, "06:30")))
+    report = report_at(folder)
+    unreachable = replace(report, recording=replace(report.recording, unreachable_since=at(0, "07:00")))
+    expected = "check", "The home cannot be reached; last heard at 06:30 today"
+    assert verdict(assessed(unreachable).assessment) == expected
 
 
 def test_a_failing_sensor_wants_an_eye(folder):

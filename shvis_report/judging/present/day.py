@@ -8,10 +8,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from shvis_report.judging.present.ending import has_ended, heard_until
 from shvis_report.judging.present.explaining import (
     explanation_of,
 )
-from shvis_report.judging.present.situation import has_ended, heard_until
 from shvis_report.model.assessment import Status
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Finding, Report

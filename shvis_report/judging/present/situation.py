@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from shvis_report.judging.present.ending import heard_until, last_arrival
 from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Report
@@ -14,7 +15,6 @@ from shvis_report.model.spans import Bools, Floats, Spans
 from shvis_report.model.vocabulary.activities import Meaning, meanings_of
 from shvis_report.model.vocabulary.words import any_of, words_of
 
-ENDED_AFTER = timedelta(days=30)
 URGENT_FOR = timedelta(hours=48)
 AT_THE_DOOR = timedelta(minutes=5)
 AT_HOME = 60  # minutes of movement
@@ -22,31 +22,6 @@ BACK_TO_BED = 45  # minutes up, after which returning to bed does not undo havin
 COMING_AND_GOING = 10  # minutes either side of a visit, in which movement may be the visitor's
 _IN_PERSON = any_of(r"refus\w*|declin\w*|spat|vomit\w*|asleep")
 _MINUTE = np.timedelta64(1, "m")
-
-
-def heard_until(report: Report) -> datetime:
-    """How far the record is known to be complete."""
-    return report.recording.heard_until or report.last_recorded
-
-
-def last_arrival(report: Report) -> datetime:
-    """From this home. Where a log holds many homes, the others' rows do not show that this one is sending."""
-    recording = report.recording
-    if recording.home and recording.events is not None and len(recording.events):
-        last: datetime = recording.events["time"].iloc[-1].to_pydatetime()
-        return last
-    return heard_until(report)
-
-
-def has_ended(report: Report) -> bool:
-    """Nothing has come for a month, and nobody is trying to fetch more."""
-    recording = report.recording
-    return recording.as_of - last_arrival(report) > ENDED_AFTER and recording.unreachable_since is None
-
-
-def last_day(report: Report) -> date:
-    """Today, or the resident's last day in a record that has ended."""
-    return (report.last_recorded if has_ended(report) else report.recording.as_of).date()
 
 
 @dataclass(frozen=True)
@@ -98,6 +73,18 @@ class Situation:
     def is_stale(self) -> bool:
         """What was last seen is too old to be called urgent."""
         return self.now - self.arrived >= URGENT_FOR
+
+    @cached_property
+    def down_since(self) -> datetime | None:
+        """When every sensor that could show the person stopped working, although the system still reports."""
+        presence = self.report.recording.presence
+        if presence is None or not any(
+            one.until is None and one.kind == "unavailable" for one in presence.faults
+        ):
+            return None
+        return next(
+            (start for start, end in presence.silences if end >= self.heard - timedelta(minutes=1)), None
+        )
 
     @cached_property
     def meanings(self) -> dict[str, Meaning]:

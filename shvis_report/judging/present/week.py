@@ -2,20 +2,17 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
-from textwrap import shorten
-
-import numpy as np
 
 from shvis_report.judging.present import explaining, telling
 from shvis_report.judging.present.absence import trips
 from shvis_report.judging.present.doses import dose_reasons
-from shvis_report.judging.present.situation import URGENT_FOR, Situation
+from shvis_report.judging.present.emergencies import emergencies
+from shvis_report.judging.present.situation import Situation
 from shvis_report.judging.summary import Summary, told_together
 from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.report import Finding
-from shvis_report.model.wording import clock_at, counted, listed
+from shvis_report.model.wording import counted, listed
 
-ONE_EMERGENCY = 30  # minutes within which rows of one label are one event
 _OF_BEING_MISSING = ("stillness", "out_at_night", "silence", "absent", "more", "less", "late")
 _TOLD_ELSEWHERE = ("emergency", "missed_dose", "spell")
 
@@ -23,7 +20,7 @@ _TOLD_ELSEWHERE = ("emergency", "missed_dose", "spell")
 def week_reasons(situation: Situation, week: Summary, until: datetime) -> Iterator[Reason]:
     """What follows from the person being still or out after `until` is not told again."""
     # One just before the record stopped may be why it did.
-    yield from _emergencies(situation, min(week.first, situation.seen.date() - timedelta(1)))
+    yield from emergencies(situation, min(week.first, situation.seen.date() - timedelta(1)))
     yield from dose_reasons(situation, week, until)
     blank = [day.date for day in week.days if day.status == "no_data"]
     for day in week.days:
@@ -37,42 +34,6 @@ def week_reasons(situation: Situation, week: Summary, until: datetime) -> Iterat
     yield from trips(situation, week.first)
     yield from _faults(situation)
     yield from _unjudged(situation, week)
-
-
-def _emergencies(situation: Situation, since: date) -> Iterator[Reason]:
-    rows = situation.rows[situation.rows["family"] == "emergency"]
-    for activity, same in rows.groupby("activity", observed=True):
-        label = shorten(situation.report.recording.labels[str(activity)], 60, placeholder="…")
-        name = f"“{label}”" if " " in label else telling.capitalised(label)
-        spans = situation.spans(same)
-        events = spans.joined(ONE_EMERGENCY)
-        for start, end in zip(events.start, events.end, strict=True):
-            began, latest = situation.moment(start), situation.moment(spans.start[spans.start <= end][-1])
-            if latest.date() >= since:
-                # Small hours can be put down to either date.
-                first = (began - timedelta(minutes=max(situation.report.hours.opens, 0))).date()
-                yield situation.reason(
-                    "emergency",
-                    f"{activity}:{began:%Y-%m-%dT%H:%M}",
-                    "urgent" if situation.now - latest <= URGENT_FOR else "watch",
-                    f"{name} recorded at {telling.at(began, situation.today)}",
-                    f"{name} recorded at {telling.stamped(began)}. {_afterwards(situation, end)}",
-                    arose=latest,
-                    day=began.date(),
-                    note=explaining.explanation(situation.notes, first, latest.date(), latest),
-                )
-
-
-def _afterwards(situation: Situation, end: float) -> str:
-    rows = situation.logged[situation.logged["family"] != "emergency"]
-    signs = situation.minutes(rows["start"])
-    if situation.moves is not None:
-        signs = np.append(signs, situation.minutes(situation.moves["time"]))
-    if not (signs >= end).any():
-        return "No activity has been recorded since."
-    again = situation.moment(signs[signs >= end].min())
-    when = clock_at(again) if again.date() == situation.moment(end).date() else telling.stamped(again)
-    return f"The next activity was at {when}."
 
 
 def _is_told(situation: Situation, finding: Finding, until: datetime, blank: list[date]) -> bool:
@@ -146,7 +107,7 @@ def _changes(situation: Situation, week: Summary) -> Iterator[Reason]:
 def _faults(situation: Situation) -> Iterator[Reason]:
     presence = situation.report.recording.presence
     for fault in presence.faults if presence else ():
-        if fault.until is None:
+        if fault.until is None and not (fault.kind == "unavailable" and situation.down_since):
             yield situation.reason(
                 "sensor",
                 f"{fault.sensor}:{fault.kind}:{fault.since:%Y-%m-%d}",

@@ -33,6 +33,8 @@ def whereabouts(situation: Situation) -> Iterator[Reason]:
         yield _unreachable(situation, failing_since)
     elif situation.is_silent:
         yield _silence(situation)
+    elif situation.down_since:
+        yield _down(situation, situation.down_since)
 
 
 def _unseen(situation: Situation) -> Reason | None:
@@ -42,6 +44,8 @@ def _unseen(situation: Situation) -> Reason | None:
         lasting = [one for one in lasting if one.confirmed]  # the rest is that silence
     if lasting:
         return _still(situation, min(lasting, key=lambda one: (not one.confirmed, one.noticed)))
+    if situation.down_since:
+        return None
     visited = bool((situation.visits.end > situation.minute(seen)).any())
     if (
         situation.report.recording.events is not None
@@ -103,11 +107,20 @@ def _silence(situation: Situation) -> Reason:
     return _unknown(situation, "silent", heard, heard + situation.silent_after, "check", headline, sentence)
 
 
+def _down(situation: Situation, since: datetime) -> Reason:
+    headline = f"No sensor has been working since {telling.since(since, situation.today)}"
+    sentence = (
+        f"All the sensors that show the person have been unavailable since {telling.stamped(since)}, "
+        "so nothing is known after that. Their hub may be off."
+    )
+    return _unknown(situation, "down", since, since, "check", headline, sentence)
+
+
 def _unreachable(situation: Situation, failing_since: datetime) -> Reason:
     headline = f"The home cannot be reached; last heard at {telling.at(situation.heard, situation.today)}"
     sentence = (
-        f"Fetching its history has failed since {telling.stamped(failing_since)}, "
-        f"so nothing is known after {telling.stamped(situation.heard)}."
+        f"The home’s system has not answered since {telling.stamped(failing_since)}; its power or internet "
+        f"may be off. Nothing is known after {telling.stamped(situation.heard)}."
     )
     return _unknown(situation, "unreachable", situation.heard, failing_since, "check", headline, sentence)
 
