@@ -7,10 +7,10 @@ from shvis_report.model.assessment import ATTENTION, Reason
 
 # Within a level, the gravest first. "" stands for every other kind.
 KINDS = (
-    "emergency", "still", "out", "unseen", "unreadable", "unreachable", "silent", "down", "stopped", "missed_dose",
-    "not_done", "overdue_dose", "stillness", "out_at_night", "rule", "spell", "", "resumed", "change",
-    "pattern",
-    "new_label", "sensor", "trip", "gap", "unconfirmed_dose", "unchecked_rule",
+    "emergency", "still", "out", "unseen", "unreadable", "unreachable", "silent", "down",
+    "stopped", "missed_dose", "not_done", "overdue_dose", "stillness", "out_at_night", "rule", "spell", "",
+    "resumed", "change", "pattern", "new_label", "sensor", "trip", "gap", "unconfirmed_dose",
+    "unchecked_rule",
 )  # fmt: skip
 
 
