@@ -88,3 +88,19 @@ def test_a_crowded_month_prints_on_two_sheets_and_says_what_it_left_out(visit, f
         part = page.locator(f"[aria-labelledby={section}]")
         left_out = int(part.locator("summary").inner_text().removesuffix(" more, not printed"))
         assert 0 < part.locator("li:visible").count() == 31 - left_out
+
+
+def test_every_page_is_in_the_export(visit, folder):
+    run("export", write_home(folder / "home.csv"), "--now", "2024-04-03T06:00")
+    reader = visit(folder / "export/home.html")
+    for link, heading in [
+        ("nav >> text=Trends", "Trends"),
+        ("nav >> text=Reviews", "Monthly reviews"),
+        ("text=March 2024", "March 2024 in review"),
+        (".days >> text=20", "Wednesday 20 March 2024"),
+        ("nav >> text=Guide", "How to read this"),
+        ("nav >> text=Today", "home"),
+    ]:
+        reader.press(link)
+        reader.page.wait_for_selector(f"h1:text-is('{heading}')")
+    assert "This report is out of date" in reader.page.inner_text("main")

@@ -9,8 +9,9 @@ from markupsafe import Markup
 
 from shvis_report.judging.review import Review, months_of, review_of
 from shvis_report.judging.summary import last_day
-from shvis_report.judging.trends import not_measured, trends_of
+from shvis_report.judging.trends import not_measured
 from shvis_report.model.report import Report, Series
+from shvis_report.model.review import Trend
 from shvis_report.rendering.charts.carer.by_date import series_chart
 from shvis_report.rendering.charts.carer.nights import nights_picture
 from shvis_report.rendering.pages import calendar
@@ -24,13 +25,13 @@ _LINES_A_DOSE, _LINES_A_MEASURE, _LINES_A_ROW_OF_CHARTS, _LINES_BETWEEN = 3, 1.5
 _LETTERS_A_LINE = 95
 
 
-def trends_page(report: Report, page: Page) -> str:
+def trends_page(report: Report, trends: Sequence[Trend], page: Page) -> str:
     dates = pd.DatetimeIndex(report.days[: pd.Timestamp(last_day(report))].index[-TREND_DAYS:])
     return page(
         "trends.html",
         assessment=report.assessment,
         dates=dates,
-        trends=[(trend, series_chart(trend.series, dates)) for trend in trends_of(report)],
+        trends=[(trend, series_chart(trend.series, dates)) for trend in trends],
         not_measured=not_measured(report),
         nights=nights_picture(report),
     )

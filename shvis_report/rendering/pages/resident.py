@@ -5,8 +5,9 @@ from datetime import date, timedelta
 from functools import partial
 
 from shvis_report.judging.summary import Day, Summary, days_of, summarise
-from shvis_report.judging.trends import usual_days
+from shvis_report.judging.trends import trends_of, usual_days
 from shvis_report.model.report import Report
+from shvis_report.model.review import Trend
 from shvis_report.rendering.charts.carer.by_date import change_chart
 from shvis_report.rendering.charts.carer.usual_day import usual_day_picture
 from shvis_report.rendering.charts.palette import Palette
@@ -17,6 +18,8 @@ from shvis_report.rendering.pages.explore import analyst_part
 from shvis_report.rendering.pages.frame import Frame, Page
 from shvis_report.rendering.pages.longer_view import review_pages, trends_page
 from shvis_report.rendering.pages.quality import quality_files
+
+_IN_BRIEF = ("sleep", "night_toilet", "out", "meals")  # the trends that stand beside the week
 
 
 def resident_files(report: Report, frame: Frame) -> dict[str, str]:
@@ -29,9 +32,10 @@ def resident_folder(report: Report, frame: Frame) -> dict[str, str]:
     """Files by their path inside the folder."""
     days = days_of(report, report.days.index[0].date(), report.days.index[-1].date())
     page, analyst = partial(frame.resident_page, report), analyst_part(report, frame)
+    trends = trends_of(report)
     return {
-        "index.html": _today_page(report, days, analyst.palette, page),
-        "trends.html": trends_page(report, page),
+        "index.html": _today_page(report, days, trends, analyst.palette, page),
+        "trends.html": trends_page(report, trends, page),
         **review_pages(report, page),
         **day_pages(report, days, analyst, page),
         "guide.html": page("guide.html"),
@@ -40,13 +44,16 @@ def resident_folder(report: Report, frame: Frame) -> dict[str, str]:
     }
 
 
-def _today_page(report: Report, days: Sequence[Day], palette: Palette, page: Page) -> str:
+def _today_page(
+    report: Report, days: Sequence[Day], trends: Sequence[Trend], palette: Palette, page: Page
+) -> str:
     week, usual = summarise(report), usual_days(report)
     return page(
         "resident.html",
         shell=True,
         assessment=report.assessment,
         week=week,
+        in_brief=[trend for trend in trends if trend.key in _IN_BRIEF and trend.now],
         days=days,
         months=months_of(days),
         unusual=_unusual_days(report, days, week),

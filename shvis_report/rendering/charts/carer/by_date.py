@@ -35,9 +35,10 @@ class _Plot:
 
     @classmethod
     def fitting(cls, dates: pd.DatetimeIndex, values: Floats, unit: str) -> "_Plot":
-        low, high = np.nanmin(values) if unit == "clock" else 0, np.nanmax(values)
-        if unit == "clock":  # a closer view would make minutes look like upheavals
+        low, high = 0 if unit == "count" else np.nanmin(values), np.nanmax(values)
+        if unit != "count":  # a closer view would make minutes look like upheavals
             low, high = min(low, (low + high) / 2 - HOUR), max(high, (low + high) / 2 + HOUR)
+            low = max(low, 0) if unit == "minutes" else low
         steps = _NUMBER_STEPS if unit == "count" else _TIME_STEPS
         step = next((one for one in steps if math.ceil(high / one) - low // one <= _MOST_STEPS), steps[-1])
         first = low // step
