@@ -16,15 +16,16 @@ lint: .venv/installed node_modules/installed
 	$(BIN)/lint-imports
 	node_modules/.bin/eslint static
 
-evaluate: .venv/installed
+evaluate: .venv/peer
 	$(BIN)/python -m evaluation
 	$(BIN)/python -m evaluation.sensors
 
-bench: .venv/installed browser
+bench: .venv/peer browser
 	$(BIN)/python -m benchmark
 
 browser: .venv/installed
 	sh scripts/install-tool.sh chromium
+	sh scripts/install-tool.sh firefox-esr
 
 home-assistant:
 	sh scripts/install-home-assistant.sh
@@ -32,6 +33,10 @@ home-assistant:
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev]"
+	touch $@
+
+.venv/peer: .venv/installed
+	$(BIN)/pip install --quiet --editable ".[peer]"
 	touch $@
 
 node_modules/installed: package-lock.json
