@@ -50,15 +50,13 @@ function rowFor(entry, level) {
 
 function markExpired(rows) {
   // With no zone configured an expiry has no offset, and is read in the reader's own.
-  const expired = rows.filter(({ entry: { assessment } }) => {
-    const { expires, attention } = assessment;
-    return expires && new Date(expires) < Date.now() && !ALARMS.includes(attention);
-  });
+  const expired = rows.filter(({ entry: { assessment } }) => assessment.expires && new Date(assessment.expires) < Date.now());
   for (const { entry, item } of expired) {
+    one(".matter span", item).textContent = `On ${entry.as_of}: ${entry.assessment.headline}`;
+    one(".new", item).hidden = one(".detail span", item).hidden = true;
+    if (ALARMS.includes(entry.assessment.attention)) continue;
     item.className = "expired";
     one(".level", item).textContent = "Out of date";
-    one(".matter span", item).textContent = `On ${entry.as_of}: ${entry.assessment.headline}`;
-    one(".new", item).hidden = true;
   }
   if (expired.length) one("#expired")?.removeAttribute("hidden");
 }

@@ -25,7 +25,6 @@ _TONES: dict[Attention, Tone] = {"urgent": "attention", "check": "attention", "c
 class Filed:
     revision: Revision
     new: bool  # False if the archive already held it
-    subject: str
     recipients: Sequence[str]  # as typed
 
 
@@ -44,12 +43,12 @@ class Clerk:
         ]
         read = next((each for each in editions if each.addresses("sent")), None)
         if read and not changes_since(read.record, letter):
-            return self._held(read, letter, recipients)
+            return Filed(read, False, recipients)
         latest = editions[0] if editions else None
         # Marked as revised in a preview, it must not go to people who never had the first.
         would_puzzle = latest and latest.record.is_revised and self.sending and not read
         if latest and not would_puzzle and self._still_serves(latest, letter):
-            return self._held(latest, letter, recipients)
+            return Filed(latest, False, recipients)
         earlier = read if self.sending else read or latest
         letter = replace(letter, revised=changes_since(earlier.record, letter) if earlier else ())
         return self._add(shelf, letter, recipients, export)
@@ -70,7 +69,7 @@ class Clerk:
         latest = next((each for each in revisions if same_issue(letter, each.record)), None)
         is_used = latest and any(latest.is_settled_for(_mailbox(each)) for each in recipients)
         if latest and not is_used and self._still_serves(latest, letter):
-            return self._held(latest, letter, recipients)
+            return Filed(latest, False, recipients)
         return self._add(shelf, letter, recipients, None)
 
     def _still_serves(self, revision: Revision, letter: Letter) -> bool:
@@ -86,9 +85,6 @@ class Clerk:
         own = sorted((config.templates / "email").glob("*.*")) if config.templates else []
         settings = config.model_dump_json(include={"email": {"sender", "attach_export"}, "publish": {"url"}})
         return hashlib.sha256(b"".join([settings.encode(), *(path.read_bytes() for path in own)])).hexdigest()
-
-    def _held(self, revision: Revision, letter: Letter, recipients: Sequence[str]) -> Filed:
-        return Filed(revision, False, revision.record.subject or letter.subject, recipients)
 
     def _add(
         self, shelf: str, letter: Letter, recipients: Sequence[str], export: Callable[[], str] | None
@@ -115,7 +111,7 @@ class Clerk:
         attachment = (f"{shelf}.html", export()) if export else None
         email = message.email("/".join(revision.folder.parts[-3:]), attachment)
         self.store.add(revision, {"summary.eml": email.as_bytes(), "summary.html": message.page()})
-        return Filed(revision, True, letter.subject, recipients)
+        return Filed(revision, True, recipients)
 
 
 def _mailbox(recipient: str) -> str:

@@ -100,6 +100,8 @@ class _Copy:
 
         entries = sorted((each.entry for each in everyone), key=lambda entry: entry.assessment.order)
         notices = [notice.sentence for notice in notices_of([entry.assessment for entry in entries])]
+        if self.config.simulated:
+            notices.append("Simulated data. These homes are made up, and describe nobody.")
         lists = {each.own_key: Listing(entries=[each.entry]) for each in everyone if each.own_key}
         lock = self.vault.lock(lists | {main_key: Listing(entries=entries, notices=notices)})
         page = unlock_page(Frame(self.config), {entry.page.policy for entry in entries if entry.page})

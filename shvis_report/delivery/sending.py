@@ -28,8 +28,9 @@ class Mailed:
 
 def deliver(filed: Filed, postbox: Postbox | None) -> Mailed:
     """Earlier letters that failed are never sent late: this one covers their days, and is true now."""
-    revision = filed.revision
-    result = Mailed(revision.shelf, filed.subject, revision.folder / "summary.eml", filed.new)
+    revision, record = filed.revision, filed.revision.record
+    subject = record.subject or f"{record.verdict} – {record.name}"
+    result = Mailed(revision.shelf, subject, revision.folder / "summary.eml", filed.new)
     if postbox:
         for recipient in filed.recipients:
             try:

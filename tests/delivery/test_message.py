@@ -17,6 +17,7 @@ from shvis_report.rendering.charts.palette import family_colour
 from shvis_report.rendering.mail.digest import Member, digest_letter
 from shvis_report.rendering.mail.message import Message
 from shvis_report.rendering.pages.frame import Frame
+from tests.browser.test_pages import AXE, VIOLATIONS
 from tests.delivery.homes import FALL, MORNING, archived, configure, html, mail, plain, write_log
 from tests.sites import contents, rows, run
 
@@ -67,6 +68,20 @@ def test_the_timeline_is_coloured_by_family_and_shows_a_brief_event_in_its_place
     assert set(today[int((9 - opens) / 24 * 100) + 1 :]) == {"#ffffff"}
     key = re.findall(r'color:(#\w+);font:18px/1 Arial">■', page)
     assert family_colour("sleep") in key and len(key) == len(set(key)) <= 10
+
+
+def test_each_kind_of_letter_fits_a_small_phone_and_is_accessible(browser):
+    write_log("flat", FALL)
+    letter(now=NINE, top={"digests": {"All": {"recipients": []}}}, name="W" * 40, phone="01632 960 123")
+    mail("--month", "2025-03", now=NINE)
+    with browser.new_context(viewport={"width": 320, "height": 600}) as context:
+        page = context.new_page()
+        for message in archived():
+            page.set_content(message.get_body("html").get_content())
+            assert page.evaluate("document.documentElement.scrollWidth") == 320
+            page.evaluate(AXE.read_text())
+            # Mail programs discard landmarks.
+            assert {rule for rule, _ in page.evaluate(VIOLATIONS)} <= {"landmark-one-main", "region"}
 
 
 def test_a_past_period_gives_its_verdict_and_warns_of_the_present():

@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_carer_firefox import firefox  # noqa: F401
+from tests.browser.test_pages import AXE, VIOLATIONS
 from tests.delivery.homes import FALL, break_log, configure, write_log
 from tests.sites import run
 
@@ -105,6 +107,8 @@ def test_the_list_is_in_order_of_attention_and_can_be_searched(page, address):
     expect(first).to_contain_text(FLAT)
     expect(first).to_contain_text("Fall recorded at 08:40")
     expect(first.get_by_role("link", name="Ring")).to_have_attribute("href", "tel:01632960123")
+    page.evaluate(AXE.read_text())
+    assert page.evaluate(VIOLATIONS) == []
     for typed, names in (("sud", ["Annexe", "Barn"]), ("FALL harb", [FLAT]), ("nobody", [])):
         page.get_by_label("Search").fill(typed)
         expect(page.locator("li:visible h2 a")).to_have_text(names)
@@ -201,3 +205,20 @@ def test_a_report_that_is_still_arriving_when_another_tab_locks_is_never_shown(p
     expect_locked(slow)
     held[0].continue_()
     expect_locked(slow)
+
+
+def test_firefox_unlocks_draws_and_stays_locked_after_back(firefox, address):  # noqa: F811
+    def find(selector):
+        return next(iter(firefox.call("FindElement", using="css selector", value=selector).values()))
+
+    firefox.call("SetTimeouts", implicit=20_000)
+    firefox.call("Navigate", url=f"{address}#resident=flat&page=explore.html")
+    firefox.call("ElementSendKeys", id=find("form:not([hidden]) #passphrase"), text=f"{MAIN}\ue007")
+    find("html[data-drawn=true] .plot :is(svg, canvas)")
+    firefox.call("Navigate", url=f"{address}index.html")
+    firefox.call("ElementClick", id=find("#list:not([hidden]) #lock"))
+    find("form:not([hidden])")
+    firefox.call("Back")
+    find("form:not([hidden])")
+    assert "#resident=flat" in firefox.call("GetCurrentURL")
+    assert "Harbour" not in firefox.call("GetPageSource")

@@ -48,6 +48,8 @@ def digest_letter(
     levels = {level: list(run) for level, run in groupby(ordered, lambda each: each.assessment.attention)}
     counts = [f"{len(run)} {_COUNTED_AS[level]}" for level, run in levels.items()]
     top = assessments[0]
+    # Homes can be in several zones, and the digest's date must not depend on who is on top.
+    as_of = min((one.as_of for one in assessments), key=lambda moment: moment.replace(tzinfo=None))
     everyone = counted(len(members), "resident")
     headline = f"{len(levels[top.attention])} of {everyone}"
     if top.attention in ("urgent", "check"):
@@ -66,9 +68,9 @@ def digest_letter(
     return Letter(
         kind=kind,
         name=name,
-        first=top.as_of.date(),
-        last=top.as_of.date(),
-        as_of=top.as_of,
+        first=as_of.date(),
+        last=as_of.date(),
+        as_of=as_of,
         attention="check" if is_calm_but_incomplete else top.attention,
         level="Incomplete" if is_calm_but_incomplete else level_of(top),
         headline=headline,
