@@ -2,6 +2,7 @@
 
 import csv
 import re
+from unicodedata import normalize
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +17,8 @@ SEPARATORS = (",", ";", "|", "\t", COLUMNS, SPACES)
 # Stands for a separator inside a quoted cell, so that a plain split leaves the cell whole.
 _KEPT = "\ue000"
 _MOST_LINES_IN_A_CELL = 50
+_WIDE = re.compile("[\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]+")
+_PHRASE = re.compile(r"[^.]*[^\W\d]{2}\.")
 _ANY_DATE = re.compile(DATE, re.I)
 
 
@@ -39,7 +42,7 @@ class Splitter:
 
     def cells(self, line: str) -> list[str]:
         cells = line.split(None if self.separator == SPACES else self._character)
-        return [cell.replace(_KEPT, self._character).strip() for cell in cells]
+        return [_plain_cell(cell.replace(_KEPT, self._character)) for cell in cells]
 
     def columns(self, lines: pa.Array, count: int) -> tuple[list[pa.Array], pa.Array]:
         """The first `count` cells of every line, and the rest of it uncut. What a line lacks is empty."""
@@ -89,6 +92,14 @@ class Splitter:
         except csv.Error:
             return line
         return self._character.join([cell.replace(self._character, _KEPT) for cell in cells])
+
+
+def _plain_cell(cell: str) -> str:
+    """Without padding, the wide letters of an East Asian keyboard, or a full stop after its only phrase."""
+    cell = (
+        cell.strip() if cell.isascii() else _WIDE.sub(lambda wide: normalize("NFKC", wide[0]), cell).strip()
+    )
+    return cell[:-1] if cell.endswith(".") and _PHRASE.fullmatch(cell) else cell
 
 
 def _continuation(line: str, lines: pa.Array, start: int) -> list[str]:

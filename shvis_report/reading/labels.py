@@ -30,6 +30,8 @@ _GUEST_PREFIX = re.compile(r"g\d+([._].*)?")
 _EVERYONE = {"both", "all", "shared", "everyone"}
 _NO_ACTIVITY = re.compile(r"other_activity|no_activity|unlabell?ed|none|null|nan|n/a|-*")
 _GARBLED = re.compile(r"^(begin|end)$|[\x00-\x08\x0e-\x1f\x7f\ufffd]|\d:\d\d:\d\d|\d{4}-\d\d-\d\d")
+# Where CamelCase joins two words.
+_JOIN = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z][a-z])(?=[A-Z])(?<!Mc)|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _PLAIN_WORDS = re.compile(r"\w+([-'’]\w+)*")
 
 
@@ -147,7 +149,7 @@ def _is_damaged(text: str, whole: str) -> bool:
 def display_name(spellings: Iterable[str]) -> str:
     """Plain words in sentence case, whichever way they were spelt; anything else as typed."""
     typed = min(spellings)
-    key = label_key(typed)
+    key = label_key(_JOIN.sub(" ", typed))
     # Vowel signs and accents that have no composed form are parts of words too.
     letters = "".join(letter for letter in key if not unicodedata.category(letter).startswith("M"))
     if not _PLAIN_WORDS.fullmatch(letters):

@@ -58,7 +58,7 @@ class Row(NamedTuple):
 
 def as_answer(cell: str) -> str:
     """A time under "Taken" says yes."""
-    return "" if _EMPTY.fullmatch(cell) else YES if _ONLY_A_TIME.fullmatch(cell) else cell[:LONGEST_WORDS]
+    return "" if _EMPTY.fullmatch(cell) else YES if _ONLY_A_TIME.fullmatch(cell) else _shortened(cell)
 
 
 def is_named(cell: str) -> bool:
@@ -72,7 +72,8 @@ def emergency_in(cells: Iterable[Answer]) -> str:
         if cell and _BARE.fullmatch(cell) and is_emergency(heading) and _is_marked(cell):
             return heading.strip("? ")
         if cell and is_emergency(cell):
-            return cell if len(cell) <= LONGEST_WORDS else f"{cell[:LONGEST_WORDS].rpartition(' ')[0]}…"
+            sentences = filter(is_emergency, re.split(r"(?<=[.!;])\s", cell))
+            return _shortened(next(sentences, cell).rstrip(".;"))
     return ""
 
 
@@ -83,7 +84,7 @@ def refusal_in(notes: Iterable[Answer], label: str, is_dose: bool) -> str:
         opening = next(iter(clauses_of(note)), "") if family in _WATCHED else ""
         says_so = _REFUSAL.fullmatch(opening) or (family == "medication" == meaning_of(opening).undone)
         if says_so and outcome_of(note, Outcomes(), family) == "not_done":
-            return opening[:LONGEST_WORDS]
+            return _shortened(opening)
     return ""
 
 
@@ -140,6 +141,11 @@ def _opposite(heading: str, cell: str, settled: Outcomes) -> Verdict:
 
 def _is_marked(cell: str) -> bool:
     return outcome_of(cell, Outcomes()) != "not_done" or cell in "✗✘✕✖❌"
+
+
+def _shortened(cell: str) -> str:
+    words = " ".join("".join(letter if letter.isprintable() else " " for letter in cell).split())
+    return words if len(words) <= LONGEST_WORDS else f"{words[:LONGEST_WORDS].rsplit(maxsplit=1)[0]}…"
 
 
 def _in_a_sentence(cell: str) -> str:

@@ -46,11 +46,7 @@ class Sample:
         rows = self._cut(pa.array(spread))
         shapes = list(map(self._shape, rows))
         counts = Counter(shape for shape in shapes if _has_moment(shape))
-        # White space is not the separator where another follows each time.
-        is_punctuated = splitter.aligned and 2 * sum(
-            any(cell[:1] in ",;|" for cell in row) for row in rows
-        ) > len(rows)
-        if not counts or is_punctuated:
+        if not counts:
             raise NoTimes
         # Rows that are open or damaged lack a time, so the fullest of the common shapes is the right one.
         common = [shape for shape, count in counts.most_common() if 3 * count >= max(counts.values())]

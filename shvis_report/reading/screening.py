@@ -1,5 +1,6 @@
 """Lines that cannot be used as they stand, found before any of them are paired or joined."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -56,11 +57,13 @@ def trusted_period(files: Sequence[Lines]) -> Period:
 def usable_lines(lines: Lines, first_line: int, period: Period, later: Damage, checker: Checker) -> Mask:
     """Which lines of a file to use. The others are entered in the ledger, and far dates are blanked."""
     catalogue, usable = checker.catalogue, lines.is_record.copy()
+    tally: Counter[Damage] = Counter()
 
     def set_aside(reason: Damage, bad: Mask) -> None:
         bad &= usable
         checker.ledger.note(reason, np.flatnonzero(bad).astype(np.int32) + first_line)
         usable[bad] = False
+        tally[reason] += np.count_nonzero(bad) if reason != later else 0
 
     if not lines.layout.of_sensors:
         _refuse_half_day_clock(lines.start, lines.end)
@@ -86,7 +89,8 @@ def usable_lines(lines: Lines, first_line: int, period: Period, later: Damage, c
 
     damaged = np.flatnonzero(lines.is_record & ~usable & ~is_later)
     if 2 * len(damaged) > lines.is_record.sum():
-        raise LogError(f"Most of its lines cannot be read, the first being line {damaged[0] + 1}. {EXPECTED}")
+        cause = f"line {damaged[0] + 1}, mostly as “{tally.most_common()[0][0].value}”"
+        raise LogError(f"Most of its lines cannot be read, the first being {cause}. {EXPECTED}")
     # Most events have no label to lose, but every row of a table had one.
     had_label = (catalogue.likely_activity[lines.entry[damaged]] != NONE) | (not lines.layout.of_sensors)
     mistyped = np.flatnonzero(usable & (catalogue.likely_activity != catalogue.activity)[lines.entry])

@@ -92,7 +92,7 @@ def find_sensors(entries: Sequence[Entry], counts: Counts) -> Sensors:
 
 def _told_apart(entries: Sequence[Entry], names: list[str], rooms: list[str], counts: Counts) -> list[str]:
     """A "Door" in the kitchen is not the "Door" in the bedroom. A numbered sensor is one, wherever it is."""
-    places = defaultdict(set)
+    places: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for entry, name, room, count in zip(entries, names, rooms, counts, strict=True):
         if room and count and not re.search(r"\d", name):
             places[entry.person, name].add(room)

@@ -197,7 +197,8 @@ def test_a_record_resumed_after_a_year_is_kept():
     ("content", "message"),
     [
         ("", "It is empty"),
-        ("start,end,activity\n", "No dates"),
+        ("start,end,activity\n", "a header, but no rows"),
+        ("Dear Ann\n", "No dates"),
         (random.Random(0).randbytes(5000), "It is not text"),
         (gzip.compress(table(rows=MONTH).encode())[:-40], "cannot be read"),
         (b"PK\x03\x04" + bytes(50), "not a readable .xlsx"),
@@ -215,7 +216,7 @@ def test_a_record_resumed_after_a_year_is_kept():
         (table("{start},{end},", "start,end,notes").replace(",\n", ",Woke twice\n", 1), "no activity column"),
         (table("{start},{end}", "start,end"), "no activity column"),
         (table("{start},{end},Ann,{label}", ""), "which column holds the labels"),
-        (table("{start},{label}", ""), "no column names an activity or a sensor"),
+        (table("{start},Agitation", ""), "no column names an activity or a sensor"),
         (table("{start},{minutes},{label}", "start,duration,activity"), "durations have no unit"),
         (table("{end},{start},{label}"), "usable start and end"),
         (table(rows=ROWS[:1]) + "2012 lost\n" * 9 + table(rows=ROWS[1:]), "Most of its lines .* line 3"),

@@ -62,6 +62,8 @@ TABLES = {
     "gzip": gzip.compress(table().encode()),
     "capitals and underscores": table(rows=[(a, b, c.upper().replace(" ", "_")) for a, b, c in ROWS]),
     "two spellings": table().replace("Sleep", " sleep_", 1),
+    "a full stop": table().replace("Sleep", "Sleep.", 1),
+    "wide letters": table().replace("Sleep", "".join(chr(ord(letter) + 0xFEE0) for letter in "Sleep"), 1),
     "padded cells": table("  {start} ,  {end}  , {label}  ", " start  , end ,  activity "),
     "quoted cells": table('"{start}", "{end}","{label}"', '"start","end","activity"'),
     "no header": table(header=""),
@@ -104,6 +106,7 @@ TABLES = {
     "a short fraction": times_as("%F %T.0"),
     "a long fraction": times_as("%F %T.000000000"),
     "a fraction after a comma": times_as("%F %T,000", ";"),
+    "a fraction after a comma, between spaces": times_as("%F %T,000", " "),
     "AM and PM": times_as("%F %I:%M:%S %p"),
     "a T": times_as("%FT%T"),
     "an offset": times_as("%FT%T-07:00"),
@@ -260,3 +263,10 @@ def test_one_bad_byte_costs_one_line():
 
 def test_the_encoding_may_be_set():
     assert rows_of(read(table().encode("mac-roman"), encoding="mac-roman")) == ROWS
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"), [("FallDetected", "Fall detected"), ("WatchTV", "Watch TV"), ("GoToBed", "Go to bed")]
+)
+def test_joined_words_are_shown_apart(typed, shown):
+    assert read(table().replace("Sleep", typed)).labels[typed.lower()] == shown

@@ -49,7 +49,7 @@ class _Columns:
             person,
             answers=tuple(answers),
             refusal=outcomes.refusal_in(notes, label, is_dose),
-            emergency=outcomes.emergency_in(answers + notes),
+            emergency=outcomes.emergency_in([*((h, cells[c]) for c, h in self.answers.items()), *notes]),
             dose="named" if label == medicine else "beside" if is_dose else "",
         )
 

@@ -31,9 +31,10 @@ _WITHOUT_TIMES = {
         "Its dates have no year. Add it, as in 2012-07-20 or 20 July 2012."
     ),
     DATE: f"Its dates have no times of day. {EXPECTED}",
-    r"\d:\d\d": f"Its times have no dates. {EXPECTED}",
     r"\b1\d{9}(\d{3})?\b": "Its times seem to be Unix timestamps. Write them as in 2012-07-20 11:09.",
     r"\b[34]\d{4}\b": "No dates were found. If they are numbers such as 41110, format those cells as dates.",
+    r"\d:\d\d": f"Its times have no dates. {EXPECTED}",
+    r"\A[^\n\d]*[,;\t|][^\n\d]*\s*\Z": "It has a header, but no rows.",
     "": f"No dates with times were found. {EXPECTED}",
 }
 
@@ -47,14 +48,14 @@ def recognise(lines: pa.Array) -> Layout:
     spread = [line for line in picked.to_pylist() if has_time(line)] or opening.to_pylist()
     layouts: list[Layout] = []
     refusals = []
+    is_delimited = False
     for splitter in map(Splitter, SEPARATORS):
-        # White space need not be tried where a real separator has read every row. Tabs may only align.
-        sure = [each for each in layouts if each.header is not None or each.splitter.separator in ",;|"]
-        if splitter.aligned and any(layout.fit[0] == len(spread) for layout in sure):
+        if splitter.aligned and is_delimited:
             break
         if splitter.aligned or any(splitter.separator in line for line in spread):
             try:
                 sample = Sample(splitter, opening, spread)
+                is_delimited |= _is_delimited(sample, spread)
                 layouts.append(
                     sensor_log.layout_of(sample)
                     or casas.layout_of(sample)
@@ -66,10 +67,19 @@ def recognise(lines: pa.Array) -> Layout:
                 refusals.append(str(refusal))  # its traceback would keep the whole log in memory
     if not layouts and not refusals:
         # A title may have a date of its own, so the rows under it are looked at if there are enough.
-        _refuse(text.split("\n", text.count("\n") // 2)[-1], _WITHOUT_TIMES)
+        _refuse(text.split("\n", text.strip().count("\n") // 2)[-1], _WITHOUT_TIMES)
     if not layouts:
         raise LogError(refusals[0])
     return max(layouts, key=lambda layout: layout.fit)
+
+
+def _is_delimited(sample: Sample, spread: list[str]) -> bool:
+    """Whether white space need not be tried. Tabs may only align, and a comma may open a fraction."""
+    has_fractions = any(re.search(r":\d\d,\d+\s", line) for line in spread)
+    is_real = sample.splitter.separator in (";", "|") or (
+        sample.splitter.separator == "," and not has_fractions
+    )
+    return is_real and 2 * len(sample.rows) > len(spread)
 
 
 def _refuse(text: str, causes: dict[str, str]) -> None:

@@ -31,7 +31,7 @@ def layout_of(sample: Sample) -> Layout | None:
     roles = _roles(sample)
     if "sensor" not in roles:
         return None
-    is_named = bool(sample.named("sensor"))
+    is_named = bool(sample.named("sensor")) or "device_class" in roles
     has_length = sample.time_columns(unnamed_end="value" not in roles).has_length
     # A table of activities may say where each happened, or on what device it was typed.
     if has_length or "value" not in roles:
