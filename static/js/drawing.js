@@ -12,7 +12,7 @@ class Figure {
     this.node = node;
     this.name = node.dataset.chart;
     this.plot = one(".plot", node);
-    this.notice = element("p", { className: "notice", hidden: true });
+    this.notice = element("p", { className: "why-empty", hidden: true });
     this.page = page;
     this.act = (datum) => datum && act(this, datum);
     this.work = Promise.resolve();

@@ -10,7 +10,12 @@ _MARKS = """(plot, type) => plot.view.scenegraph().root.items[0].items
     _x: (item.bounds.x1 + item.bounds.x2) / 2 + plot.view.padding().left,
     _y: (item.bounds.y1 + item.bounds.y2) / 2 + plot.view.padding().top,
     _text: item.text, _tip: item.tooltip, _fill: item.fill, _opacity: item.opacity,
+    _left: item.bounds.x1, _right: item.bounds.x2, _top: item.bounds.y1, _bottom: item.bounds.y2,
   })))"""
+_BRING_INTO_SIGHT = """(plot, y) => {
+  const at = plot.getBoundingClientRect().top + y;
+  if (at < 180 || at > innerHeight - 5) scrollBy(0, at - innerHeight / 2);
+}"""
 _UNDRAWN = """(plots) => plots
   .filter(({ view }) => !view?.scenegraph().root.items[0].items
     .some((mark) => mark.role === 'mark' && mark.items.length))
@@ -54,9 +59,7 @@ class Reader:
         return {item[field] for item in self.marks(chart, kind, having or field)}
 
     def point_at(self, chart, item):
-        self.plot(chart).evaluate(
-            "(plot, y) => scrollBy(0, plot.getBoundingClientRect().top + y - 450)", item["_y"]
-        )
+        self.plot(chart).evaluate(_BRING_INTO_SIGHT, item["_y"])
         box = self.plot(chart).locator("> .marks").bounding_box()
         self.page.mouse.move(box["x"] + item["_x"], box["y"] + item["_y"], steps=3)
 
@@ -66,21 +69,25 @@ class Reader:
         self.page.mouse.up()
         self.settle()
 
-    def bar(self, iso, chart="grading-score"):
-        return next(item for item in self.marks(chart, "rect", "day") if item["day"] == day_number(iso))
+    def column(self, iso):
+        """A date's place among the scores."""
+        return next(item for item in self.marks("grading", "rect", "_tip") if item["day"] == day_number(iso))
 
     def pick(self, iso):
-        self.click("grading-score", self.bar(iso))
+        self.click("grading", self.column(iso))
 
-    def drag(self, first, last, chart="grading-times"):
-        self.point_at(chart, self.bar(first, chart))
+    def drag(self, first, last):
+        self.point_at("grading", self.column(first))
         self.page.mouse.down()
-        self.point_at(chart, self.bar(last, chart))
+        self.point_at("grading", self.column(last))
         self.page.mouse.up()
         self.settle()
 
     def picks(self):
         return [link.get_attribute("title") for link in self.page.locator(".picks a").all()]
+
+    def notice(self, chart):
+        return self.page.locator(f"[data-chart={chart}] .why-empty:visible").all_inner_texts()
 
     def activity(self, key):
         return self.page.evaluate("(key) => shvisViews.activities.indexOf(key)", key)

@@ -1,8 +1,7 @@
 import pytest
 
-from shvis_report.model.settings import Resident
-from shvis_report.model.vocabulary.activities import families_of
-from tests.judging.homes import Home, said
+from shvis_report import api
+from tests.papers.homes import Home
 
 CATEGORIES = ["duration", "times", "start_time"]
 
@@ -43,43 +42,6 @@ def test_a_group_replaces_its_labels_in_every_table():
         assert "lunch" not in set(table["activity"])
 
 
-def test_display_names_are_used_in_sentences_and_stay_unique():
-    report = Home().drop(20, "bathe").report(labels={"bathe": "Wash", "toilet": "Wash"})
-    assert report.activities["name"][["bathe", "toilet"]].tolist() == ["Wash (bathe)", "Wash (toilet)"]
-    assert said(report, 20)[0].startswith("No “Wash” recorded")
-
-
-def test_a_nights_sleep_is_given_to_the_morning_it_ends_on():
-    home = Home(jitter=0).sleep(20, "-03:00", "07:00")
-    row = home.report().daily.set_index(["date", "activity"]).loc[home.at(20, "00:00"), "sleep"]
-    assert row[["minutes", "start", "minutes_high", "usual_start"]].tolist() == [600, 21 * 60, 510, 22.5 * 60]
-
-
-@pytest.mark.parametrize(
-    ("label", "family"),
-    {
-        "sleeping": "sleep", "sleep_out_of_bed": "nap", "bed_to_toilet": "toilet", "make_bed": None,
-        "wash_dinner_dishes": None, "meal_preparation": "meals", "take_medicine": "medication",
-        "meditate": "rest", "spare_time/tv": "rest", "leaving": "leave", "enter_home": "enter",
-        "fall": "emergency", "fall_asleep": "sleep", "fall_alarm_test": None, "no_fall": None,
-        "missed_meds": None, "feed_cat": None, "frühstück": "meals", "work_on_tablet": None,
-        "medical_appointment": None, "clean_bathroom": None, "g1.paramedics": "emergency",
-        "medication_refused": None, "meds_missed": None, "lunch_refused": None, "meds_not_taken": None,
-        "medikamente_vergessen": None, "medication_reminder": None, "pill_box_refilled": None,
-        "collect_medication": None, "carer.no_meds": None, "meds_taken_after_reminder": "medication",
-        "took_missed_dose": "medication", "meds_by_carer": "medication", "lunch_with_visitor": "meals",
-        "farmaci": "medication", "warfarin": "medication", "ramipril": "medication", "april": None,
-        "fell_asleep_in_chair": "nap", "falls_clinic": None, "fall_prevention_exercises": None,
-        "emergency_pendant_check": None, "fell_while_cleaning": "emergency", "found_on_floor": "emergency",
-        "fall,_not_hurt": "emergency", "no_answer,_ambulance_called": "emergency",
-        "put_away_groceries": None, "online_shopping": None, "shopping": "out", "in_hospital": "out",
-        "awake_in_bed": "rest", "tv_in_bed": "rest", "go_to_bed": "sleep", "clean_teeth": "washing",
-    }.items(),
-)  # fmt: skip
-def test_the_vocabulary_reads_common_labels(label, family):
-    assert families_of([label], Resident()) == {label: family}
-
-
 def test_an_activity_that_is_long_only_in_sum_says_so():
     home = Home(jitter=0)
     for hour in range(9, 21):
@@ -87,3 +49,19 @@ def test_an_activity_that_is_long_only_in_sum_says_so():
     assert home.report().activities.loc["knit", "reason"] == (
         "Long (typically 10 min at a time, 2 h in all on the days it occurs), so its duration counts."
     )
+
+
+def test_incidence_and_times_a_day_are_over_the_same_days(real_homes):
+    phone = api.analyse(real_homes / "hh101/hh101_events.txt").activities.loc["phone"]
+    assert phone[["count", "incidence", "per_day"]].tolist() == [7, 6 / 15, 7 / 15]
+
+
+def test_hh101_has_the_incidences_of_the_papers_table_2(real_homes):
+    published = {
+        "enter_home": 1, "leave_home": 1, "dress": 0.98, "phone": 0.33, "cook": 0.22, "eat": 0.216,
+        "bed_toilet_transition": 0.28, "toilet": 1, "sleep_out_of_bed": 1, "relax": 0.58, "watch_tv": 1,
+        "entertain_guests": 0.066, "groom": 0.37, "work_at_table": 0.05, "read": 0.45, "bathe": 0.93,
+        "sleep": 0.98,
+    }  # fmt: skip
+    incidence = api.analyse(real_homes / "hh101/hh101.csv").activities["incidence"]
+    assert incidence[list(published)].to_dict() == pytest.approx(published, abs=0.005)

@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from shvis_report.judging.routine import same_order, similarity
 from shvis_report.model.recording import Sensing
 from shvis_report.model.spans import Spans
-from tests.judging.homes import Home
+from shvis_report.papers.routine import same_order, similarity
+from tests.papers.homes import Home
 
 
 @pytest.mark.parametrize(
@@ -67,3 +67,20 @@ def test_location_compares_rooms_with_the_baseline():
     assert report.routine.scores["location"].iloc[[34, 35]].tolist() == [1, 0.25]
     assert report.routine.clusters.query("activity == 'read'")["room"].tolist() == ["Lounge"]
     assert report.activities["regular_scene"][["read", "sleep"]].tolist() == [True, None]
+
+
+def test_dbscans_parameters_come_from_the_config():
+    home = Home(jitter=0).add([3, 4], "16:00", "16:15", "bathe")
+
+    def habits(**dbscan):
+        return home.report(dbscan=dbscan).routine.clusters.query("activity == 'bathe'")["start"].tolist()
+
+    assert habits() == [9 * 60]
+    assert habits(min_samples=2) == [9 * 60, 16 * 60]
+    assert habits(eps=20) == [pytest.approx((28 * 9 + 2 * 16) * 60 / 30)]
+    assert habits(min_samples=1000) == []
+
+
+def test_however_far_dbscan_reaches_a_cluster_is_of_one_activity():
+    routine = Home().report(dbscan={"eps": 1000}).routine
+    assert set(routine.points.groupby("cluster")["activity"].nunique()) == {1}

@@ -5,6 +5,7 @@ import re
 
 import pandas as pd
 
+from shvis_report.model.recording import Recording
 from shvis_report.model.report import Report
 from shvis_report.model.settings import CATEGORIES
 from shvis_report.rendering.pages.environment import VERSION
@@ -37,7 +38,7 @@ def tables_of(report: Report) -> dict[str, pd.DataFrame]:
     tables = {
         "days": _days(report),
         "activities": _activities(report),
-        "intervals": report.recording.intervals[["start", "end", "activity", "source"]],
+        "intervals": _intervals(report.recording),
         "features": report.daily,
         "weights": report.weights,
     }
@@ -77,6 +78,13 @@ def _days(report: Report) -> pd.DataFrame:
         )
         .reset_index(names="date")
     )
+
+
+def _intervals(recording: Recording) -> pd.DataFrame:
+    """A derived activity has no label in any log to be matched with, so it goes by its name."""
+    table = recording.intervals[["start", "end", "activity", "source"]]
+    keys, derived = table["activity"].astype(str), table["source"] == "derived"
+    return table.assign(activity=keys.mask(derived, keys.map(recording.labels))) if derived.any() else table
 
 
 def _activities(report: Report) -> pd.DataFrame:
