@@ -15,8 +15,7 @@ import pandas as pd
 from pydantic import ValidationError
 
 from shvis_report.commands.pipeline import recordings_of, report_on
-from shvis_report.config import _explained as explained
-from shvis_report.config import load_config
+from shvis_report.config import explained, load_config
 from shvis_report.delivery.site import building
 from shvis_report.errors import ConfigError, LogError
 from shvis_report.model.ids import slug

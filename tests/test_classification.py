@@ -65,8 +65,10 @@ def test_a_label_that_stays_keeps_its_line(tmp_path):
     "saved",
     [
         COMMENTED,
-        'residents.home.groups.Meals = ["eat_lunch", "eat_dinner"] # a\nresidents.home.categories.meals = ["times"]\n',
-        '[residents.home]\ngroups = { Meals = ["eat_lunch", "eat_dinner"] }\ncategories = { meals = ["times"] }\n',
+        'residents.home.groups.Meals = ["eat_lunch", "eat_dinner"] # a\n'
+        'residents.home.categories.meals = ["times"]\n',
+        '[residents.home]\ngroups = { Meals = ["eat_lunch", "eat_dinner"] }\n'
+        'categories = { meals = ["times"] }\n',
     ],
 )
 def test_a_renamed_group_and_its_ticks_stay_where_they_were(tmp_path, saved):

@@ -10,9 +10,7 @@ function wireClassification() {
   const rows = all("tbody tr", form).map((row) => new ActivityRow(row));
   if (isServed) restoreEdits(form, rows);
   form.oninput = ({ target }) => {
-    const edited = rows.find(({ ticks }) => ticks.includes(target));
-    // Rows that are becoming one activity have one set of ticks.
-    for (const row of rows.filter(({ owner }) => owner === edited?.owner)) row.ticked = edited.ticked;
+    if (target.type === "checkbox") shareTick(rows, target);
     showEdits(form, rows);
     if (isServed) keepEdits(form, rows);
   };
@@ -27,6 +25,14 @@ function wireClassification() {
     keepEdits(form, rows, { isSaved: ok });
     return ok || say(form, message);
   };
+}
+
+/** Rows that are becoming one activity have one set of ticks, to which each row's own edits add. */
+function shareTick(rows, tick) {
+  const edited = rows.find(({ ticks }) => ticks.includes(tick));
+  const kin = rows.filter(({ owner }) => owner === edited.owner);
+  const ticked = kin.filter((row) => row === edited || row.isReticked).flatMap((row) => row.ticked);
+  for (const row of kin) row.ticked = ticked.filter((value) => value !== tick.value || tick.checked);
 }
 
 class ActivityRow {

@@ -85,7 +85,7 @@ async function embed(node, spec, theme, renderer) {
     ast: true, // interprets expressions, so the page needs no unsafe-eval
     actions: false,
     defaultStyle: false,
-    tooltip: (_handler, event, _item, text) => showTooltip(text, event.clientX, event.clientY),
+    tooltip: (_handler, event, _item, text) => showTooltip(text, event?.clientX, event?.clientY),
   });
   return view;
 }

@@ -90,13 +90,12 @@ def test_a_renamed_group_keeps_its_ticks_and_a_dissolved_one_leaves_no_key(serve
 
 
 def test_ticks_on_the_rows_of_one_group_add_up(served, folder):
-    tick(served, "Cook lunch", "duration").check()
-    for name in ("Cook lunch", "Cook dinner"):
-        group(served, name).fill("Cooking")
-    tick(served, "Cook dinner", "start time").uncheck()
-    assert not tick(served, "Cook lunch", "start time").is_checked()
-    assert tick(served, "Cook lunch", "duration").is_checked()
-    assert apply(served, folder)["categories"]["cooking"] == ["duration", "times"]
+    tick(served, "Phone", "start time").check()
+    for name in ("Phone", "Dress"):
+        group(served, name).fill("Odd jobs")
+    tick(served, "Dress", "duration").check()
+    assert tick(served, "Phone", "duration").is_checked()
+    assert apply(served, folder)["categories"]["odd_jobs"] == ["duration", "times", "start_time"]
 
 
 def test_unsaved_edits_outlast_a_new_line_in_the_log(served, folder):

@@ -48,7 +48,7 @@ def test_the_papers_case_study(explore, real_site):
     assert times("leave_home")[2] > times("leave_home")[1]
     assert times("phone")[2] == 3
     bathe = reader.activity("bathe")
-    assert {bar["pick"] for bar in reader.marks("heat", "rect", "pick") if bar["a"] == bathe} == {1, 2}
+    assert {bar["pick"] for bar in reader.marks("heat", "rect", "day") if bar["a"] == bathe} == {1, 2}
     assert reader.page.locator("[data-no-sensors]").is_visible()
 
     reader = explore(real_site / "hh101_events", "picks=2012-08-14&only=sleep")
@@ -161,7 +161,7 @@ def test_unscored_days_differ_from_calm_ones(explore, demo_site):
         (
             "bungalow",
             "picks=2025-03-18&range=2025-03-18,2025-03-18",
-            {"gantt": "Nothing was recorded", "map": "No day in this range was scored"},
+            {"gantt": "Nothing was recorded", "map": "No day in this range", "space": "No sensor"},
         ),
         ("annexe", "", dict.fromkeys(["tree", "grading", "map"], "too few fully recorded days")),
     ],
