@@ -26,6 +26,7 @@ class Lane(NamedTuple):
     activity: int  # its position in the palette, or OUT
     name: str
     track: Markup
+    is_blind: bool  # for some of the day, no sensor could show it
     times: str  # of the bars that count towards this day
     other_times: str  # of those that count towards the day before or after
 
@@ -84,20 +85,27 @@ class Timelines:
 
         `missing` gives the usual start of each habit that was not recorded.
         """
-        lanes = []
-        for activity in sorted({*self._drawn[day], *listed}, key=self._places.__getitem__):
+        lanes, blind = [], {activity for activity, spans in self._blind.items() if day in spans}
+        for activity in sorted({*self._drawn[day], *listed, *blind}, key=self._places.__getitem__):
             own, others = self._drawn[day].get(activity, ([], []))
             usual, colour = self._usual.get((day, activity), []), self._colours[activity]
             paths = band(usual, "usual-hours")
-            if activity in self._blind:
-                paths += band(self._blind[activity].get(day, []), "unrecorded")
+            if activity in blind:
+                paths += band(self._blind[activity][day], "unrecorded")
             paths += bars(others, "bar other", colour) + bars(own, "bar", colour)
             if activity in missing:
                 paths += bars(self._expected(usual, missing[activity]), "lacking", top=1, height=8)
             for start, end in sorted(self._counted.get((day, activity), ())):
                 paths += f'<path class="counted" d="M{start} 7v3H{end}v-3"/>'
             lanes.append(
-                Lane(activity, self._names[activity], self.clock.track(paths), _times(own), _times(others))
+                Lane(
+                    activity,
+                    self._names[activity],
+                    self.clock.track(paths),
+                    activity in blind,
+                    _times(own),
+                    _times(others),
+                )
             )
         return lanes
 
