@@ -116,6 +116,13 @@ def test_a_long_stillness_is_not_blamed_on_a_purge(home):
     assert outages(read(MANIFEST)) == []
 
 
+def test_a_purge_of_everything_is_told_once_and_is_no_failure(home):
+    pull("2025-06-02T12:00")
+    home.rows, home.unsaved = [], home.rows
+    assert "purged its history from 12:00 on 2 June to 07:00 on 8 June" in pull()
+    assert pull("2025-06-08T08:00") == "ann: nothing new, up to 08:00 on 8 June."
+
+
 def test_a_download_fills_what_was_purged(home, folder):
     pull("2025-06-02T12:00")
     del home.rows[:10]
@@ -139,7 +146,7 @@ def test_free_text_is_not_kept(home):
     home.record("degrees =1_Example_Street,London 2025-06-02T10:00:00")
     configure(home.url, "hall", "degrees")
     pull()
-    assert "sensor.lounge_temperature,unknown,2025-06-02T10:00:00.000Z" in (STORE / "2025-06.csv").read_text()
+    assert "sensor.lounge_temperature,text,2025-06-02T10:00:00.000Z" in (STORE / "2025-06.csv").read_text()
 
 
 def test_a_failure_is_remembered_from_its_start_until_a_pull_works(home):

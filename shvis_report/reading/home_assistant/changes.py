@@ -15,7 +15,7 @@ _STATES = {
     State.OFF: ("off", "closed", "closing", "clear", "false"),
     State.UNAVAILABLE: ("unavailable", "unknown", "null", "none", ""),
 }
-_STATE_OF = {word: state for state, words in _STATES.items() for word in words}
+STATE_OF = {word: state for state, words in _STATES.items() for word in words}
 # A sensor that drops off the network for no longer than this, and is still on, has stayed on.
 BLIP = np.timedelta64(10, "m")
 # At a restart, every sensor is written again at about the same moment.
@@ -54,7 +54,7 @@ def _meanings(rows: Rows) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
     numbers = parse_numbers(texts) if texts.str.contains(",").any() else pd.to_numeric(texts, errors="coerce")
     values = np.array(numbers, float)
     values[~(np.abs(values) < np.finfo(np.float32).max)] = np.nan
-    states = np.array([_STATE_OF.get(text, State.HEARD) for text in rows.states], np.int8)
+    states = np.array([STATE_OF.get(text, State.HEARD) for text in rows.states], np.int8)
     states[~np.isnan(values)] = State.READING
     return states[rows.state], values.astype(np.float32)[rows.state]
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from shvis_report.errors import ShvisError
 from shvis_report.model.settings import HomeAssistant
+from shvis_report.reading.home_assistant.changes import STATE_OF
 from shvis_report.reading.home_assistant.client import Change, Client, FetchError, connect
 from shvis_report.reading.home_assistant.store import Manifest, Row, Sensor, Store
 
@@ -103,12 +104,13 @@ class _Pull:
     def _check_recorder(self, last_changed: Mapping[str, datetime], until: datetime) -> None:
         """With its disk full or its database being upgraded, Home Assistant answers but saves nothing,
         which would look like a person who has stopped moving."""
-        manifest, last_row = self.manifest, self.manifest.last_row
+        manifest = self.manifest
+        saved = max(filter(None, [manifest.last_row, *(end for _, end in manifest.purged)]), default=None)
         changes = [time for sensor, time in last_changed.items() if manifest.sensors[sensor].has_rows]
-        if last_row and any(last_row + MARGIN < time < until - SAVED_BY for time in changes):
-            manifest.heard_until = last_row
+        if saved and any(saved + MARGIN < time < until - SAVED_BY for time in changes):
+            manifest.heard_until = saved
             for each in manifest.sensors.values():
-                each.fetched_until = min(each.fetched_until, last_row)
+                each.fetched_until = min(each.fetched_until, saved)
             raise FetchError(
                 "Home Assistant is running, but is not saving its sensors’ history. Its disk may be full, or "
                 "its database being upgraded. See Settings, System, Logs."
@@ -153,6 +155,7 @@ def _pieces(start: datetime, until: datetime) -> Iterator[tuple[datetime, dateti
 
 def _row(change: Change) -> Row:
     # Free text could be an address, or a formula for a spreadsheet to run.
-    plain = re.fullmatch(r"on|off|open(ing)?|clos(ed|ing)|unavailable|-?\d[\d.e+-]{0,30}", change.state)
+    state = change.state.lower()
+    plain = state in STATE_OF or re.fullmatch(r"-?\d{1,20}(\.\d{1,20})?(e[+-]?\d{1,3})?", state)
     time = change.time.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-    return Row(time, change.sensor, change.state if plain else "unknown")
+    return Row(time, change.sensor, state if plain else "text")
