@@ -30,7 +30,8 @@ def nights(sleep: Spans, days: int) -> Spans:
 def score_derived(home: Home, derived: Recording) -> dict[str, float]:
     assert derived.presence is not None
     sleep, out, bathroom = (episodes(derived, key, home.clock) for key in (SLEEP, OUT, BATHROOM))
-    too_sparse = (derived.presence.blind.query("known <= start")["activity"] == BATHROOM).any()
+    blind = home.clock.spans(derived.presence.blind[derived.presence.blind["activity"] == BATHROOM])
+    too_sparse = blind.minutes.sum() > home.labelled.minutes[0] / 2
     return score(home, sleep, out, NEVER if too_sparse else bathroom)
 
 

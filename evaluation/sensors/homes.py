@@ -103,10 +103,11 @@ def read(path: Path) -> list[Recording]:
 
 
 def labelled_homes(data: Path) -> list[Home]:
-    return [_home(read(data / log)[0], doors) for log, doors in LABELLED.items()]
+    return [labelled_home(data, log) for log in LABELLED]
 
 
-def _home(recording: Recording, doors: tuple[str, ...]) -> Home:
+def labelled_home(data: Path, log: str) -> Home:
+    recording = read(data / log)[0]
     assert recording.events is not None and recording.sensors is not None
     clock, signals = signals_of(recording.events, recording.sensors)
     labels = Labels.of(recording, Resident(), clock)
@@ -118,7 +119,7 @@ def _home(recording: Recording, doors: tuple[str, ...]) -> Home:
         recording,
         clock,
         motion=[signal for signal in signals if signal.kind == Kind.MOTION and room_in(signal.room)],
-        doors=[signal for signal in signals if signal.id in doors],
+        doors=[signal for signal in signals if signal.id in LABELLED[log]],
         labelled=Spans.of([labels.rows.start[0]], [labels.rows.end.max()]),
         sleep=labels.of_families("sleep"),
         out=Spans.union([away, labels.of_families("out")]),

@@ -17,6 +17,7 @@ FIRST_DAYS = 9 * DAY
 LONG_PAUSE = 15
 AT_THE_DOOR = 2  # minutes between a door and the last movement of someone leaving
 RETURNS, SHARE_OF_RETURNS = 2, 0.1
+MOST_OPENINGS = 50  # a day: twice the busiest outside door of the labelled homes
 NIGHT = (1 * HOUR, 6 * HOUR)
 SHARE_OF_NIGHT, LEAST_NIGHT = 0.15, 2 * HOUR
 
@@ -28,10 +29,14 @@ def settle_by_behaviour(track: Track) -> Track:
     for signal in doors:
         basis = "taken for an outside door, since the home falls still after it and stirs when it next opens"
         signal.described = signal.described._replace(kind=Kind.OUTSIDE_DOOR, basis=basis)
+    passages = [signal for signal in track.signals if _is_passed_through(signal)]
+    for signal in passages:
+        basis = f"taken for an inside door despite its name, since it opens over {MOST_OPENINGS} times a day"
+        signal.described = signal.described._replace(kind=Kind.INSIDE_DOOR, basis=basis)
     for signal in bedside:
         basis = f"{signal.described.basis}; taken for the bedroom, since the night’s long pauses begin there"
         signal.described = signal.described._replace(room=BEDROOM, basis=basis)
-    return replace(track) if doors or bedside else track
+    return replace(track) if doors or passages or bedside else track
 
 
 def _outside_doors(track: Track, long: Ints) -> list[Signal]:
@@ -52,6 +57,14 @@ def _outside_doors(track: Track, long: Ints) -> list[Signal]:
     returns = np.bincount(opener[early], minlength=len(signals))
     enough = returns >= max(RETURNS, SHARE_OF_RETURNS * returns.sum())
     return [signals[number] for number in np.flatnonzero(enough & unsettled)]
+
+
+def _is_passed_through(door: Signal) -> bool:
+    """Believed, such a door would turn every sit into an outing, and hide a stop."""
+    if door.kind != Kind.OUTSIDE_DOOR or door.is_stated or not len(door.onsets):
+        return False
+    early = door.onsets[door.onsets < door.onsets[0] + FIRST_DAYS]
+    return bool(len(early) > MOST_OPENINGS * max(3, len(np.unique(early // DAY))))
 
 
 def _bedside(track: Track, long: Ints) -> list[Signal]:

@@ -10,8 +10,8 @@ from shvis_report.deriving.health import Trouble, working
 from shvis_report.deriving.signals import ALWAYS, NEVER, Signal, without
 from shvis_report.deriving.track import Track
 from shvis_report.model.presence import BATHROOM, KITCHEN, MOVEMENT, OUT, SLEEP
-from shvis_report.model.spans import Ints
-from shvis_report.model.time import DAY
+from shvis_report.model.spans import Floats, Ints, each_day
+from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary import rooms
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
 from shvis_report.model.wording import label_key
@@ -19,6 +19,8 @@ from shvis_report.model.wording import label_key
 # In how many different hours of a day a well-placed sensor fires, at the least.
 LEAST_HOURS = {rooms.BATHROOM: 3, rooms.KITCHEN: 1, rooms.BEDROOM: 1}
 SHARE_OF_MOVES = 0.1  # with less lost, the count of movement still stands
+HOURS_AT_HOME = 8  # with signs in fewer, a day was spent away or hardly recorded
+NIGHT, LEAST_NIGHT = (-HOUR, 9 * HOUR), 1.5 * HOUR  # with less still in the bedroom, they sleep elsewhere
 SETTLING_IN = 2 * DAY  # a sensor first heard later than this was fitted later
 
 
@@ -26,7 +28,6 @@ class Blind(NamedTuple):
     activity: str
     start: float
     end: float
-    known: float
 
 
 def find_blind(track: Track, troubles: Sequence[Trouble]) -> list[Blind]:
@@ -34,26 +35,34 @@ def find_blind(track: Track, troubles: Sequence[Trouble]) -> list[Blind]:
     watchers = [signal for signal in used if signal.kind in WATCH_A_ROOM]
     failing = [trouble for trouble in troubles if trouble.signal.kind in MOVED_BY_A_PERSON]
 
-    def needs(activity: str, any_of: Sequence[Signal], room: str = "") -> Iterator[Blind]:
-        from_when = max(_fitted(any_of, track), _well_placed(track, room) if any_of else 0)
+    at_home = np.flatnonzero(_hours_seen(track, "") >= HOURS_AT_HOME)
+    placed = {
+        room: _enough_from(_hours_seen(track, room), least, at_home) for room, least in LEAST_HOURS.items()
+    }
+
+    def needs(activity: str, any_of: Sequence[Signal], well_placed: float = 0) -> Iterator[Blind]:
+        from_when = max(_fitted(any_of, track), well_placed)
         if from_when:
-            yield Blind(activity, 0, from_when, 0)
+            yield Blind(activity, 0, from_when)
         yield from _all_failing(activity, any_of, failing)
 
     blind: list[Blind] = []
     for room in sorted({rooms.BATHROOM, rooms.KITCHEN, *track.rooms} - {""}):
         there = [signal for signal in used if signal.room == room and signal.kind != Kind.OUTSIDE_DOOR]
         if there or room in (rooms.BATHROOM, rooms.KITCHEN):
-            blind += needs(label_key(room), [s for s in there if s.kind in WATCH_A_ROOM] or there, room)
+            blind += needs(
+                label_key(room), [s for s in there if s.kind in WATCH_A_ROOM] or there, placed.get(room, 0)
+            )
     mats = [signal for signal in used if signal.kind == Kind.BED and len(signal.held)]
     bedside = [signal for signal in watchers if signal.room == rooms.BEDROOM]
     if all(signal.room == rooms.BEDROOM for signal in used):
         bedside = []  # a still bedroom means little unless the rest of the home is watched
-    blind += needs(SLEEP, mats + bedside, "" if mats else rooms.BEDROOM)
+    slept_there = _enough_from(_nights_in_the_bedroom(track), LEAST_NIGHT, at_home[at_home > 0])
+    blind += needs(SLEEP, mats + bedside, min(slept_there, _fitted(mats, track)))
     blind += needs(OUT, [signal for signal in used if signal.kind == Kind.OUTSIDE_DOOR and watchers])
     for trouble in failing:
         spoilt = _spoilt_by(trouble, track)
-        blind += [Blind(activity, trouble.since, trouble.until, trouble.noticed) for activity in spoilt]
+        blind += [Blind(activity, trouble.since, trouble.until) for activity in spoilt]
     return sorted(set(blind))
 
 
@@ -101,20 +110,26 @@ def _fitted(signals: Sequence[Signal], track: Track) -> float:
     return first if first - track.time[0] > SETTLING_IN else 0
 
 
-def _well_placed(track: Track, room: str) -> float:
-    """From when the room's sensors fire often enough. Once they have, less is the person's own doing."""
-    if room not in LEAST_HOURS:
-        return 0
-    hours = np.zeros((2, int(track.time[-1] // DAY + 1) * 24), bool)
-    hours[0, track.hour], hours[1, track.hour[track.in_room(room)]] = True, True
-    anywhere, there = hours.reshape(2, -1, 24).sum(axis=2)
-    at_home = np.flatnonzero(anywhere >= 8)
+def _hours_seen(track: Track, room: str) -> Ints:
+    """By day, in how many of its hours the room's sensors fired; any room's for ""."""
+    fired = np.zeros((track.hour[-1] // 24 + 1) * 24, bool)
+    fired[track.hour.compress(track.in_room(room)) if room else track.hour] = True
+    return np.asarray(fired.reshape(-1, 24).sum(axis=1))
+
+
+def _nights_in_the_bedroom(track: Track) -> Floats:
+    """By day, the minutes of the night before that were spent still, near the bedroom's sensor."""
+    still = track.pauses[track.pauses.minutes >= LONG_PAUSE]
+    still = still[track.fires_around(rooms.BEDROOM, still)]
+    return still.minutes_in(each_day(track.hour[-1] // 24 + 1, *NIGHT))
+
+
+def _enough_from(daily: Floats | Ints, least: float, at_home: Ints) -> float:
+    """From when a sensor shows enough to be well placed. Once it has, less is the person's own doing."""
     window = min(len(at_home), int(FIRST_DAYS / DAY))
-    if not window:
+    if window < 2:
         return 0
-    enough = np.flatnonzero(
-        np.convolve(there[at_home], np.ones(window), "valid") >= window * LEAST_HOURS[room]
-    )
+    enough = np.flatnonzero(np.convolve(daily[at_home], np.ones(window), "valid") >= window * least)
     if not len(enough):
         return np.inf
     return float((at_home[enough[0] + window - 1] + 1) * DAY if enough[0] else 0)
@@ -124,5 +139,5 @@ def _all_failing(activity: str, signals: Sequence[Signal], troubles: Sequence[Tr
     own = [trouble for trouble in troubles if any(trouble.signal is signal for signal in signals)]
     gaps = without(ALWAYS, working(signals, own)) if own else NEVER
     for start, end in zip(gaps.start, gaps.end, strict=True):
-        if causes := [trouble.noticed for trouble in own if trouble.since == start]:
-            yield Blind(activity, start, end, max(causes))
+        if any(trouble.since == start for trouble in own):
+            yield Blind(activity, start, end)

@@ -6,7 +6,7 @@ from shvis_report.deriving.track import Track
 from shvis_report.model.spans import Spans
 
 WINDOW = 30
-AT_ONCE = 15  # minutes of the window
+AT_ONCE = 20  # minutes of the window
 
 
 def find_company(track: Track) -> Spans:

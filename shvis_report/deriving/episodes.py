@@ -53,11 +53,14 @@ def time_in_bed(home: Home, in_bed: Bools, away: Spans) -> Spans:
     pauses = track.pauses[in_bed]
     pauses = Spans(pauses.start, np.minimum(pauses.end, pauses.start + LONGEST_SIT))
     still = _joined_unless(pauses, elsewhere, longest=TURNING_OVER)
+    # However it looks, the bedroom's sensor must have seen them go to bed or get up.
+    nights = still.joined(TURNING_OVER)
+    still = still.begun_in(nights[track.fires_around(rooms.BEDROOM, nights)])
     spells = Spans.union([without(still, working(mats, troubles)), on_mat.joined(OFF_THE_MAT)])
     spells = without(spells, Spans.union([away, home.blind_to(SLEEP), home.system.down]))
     # A short spell counts where it is part of a broken night.
     nights = spells.joined(TURNING_OVER)
-    return spells.begun_in(nights[nights.minutes >= SHORTEST_SLEEP]) if len(spells) else spells
+    return spells.begun_in(nights[nights.minutes >= SHORTEST_SLEEP])
 
 
 def _occupied(mat: Signal, track: Track) -> Spans:

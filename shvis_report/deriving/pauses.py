@@ -17,6 +17,7 @@ FITTED = Path(__file__).with_name("pauses.csv")
 LOOK_AHEAD = 90  # nothing later than this after a pause bears on it, so a finished day stays as it is
 LOOK_BACK = 4 * HOUR
 LONGEST = 10 * HOUR  # the labelled homes have too few longer pauses to learn from
+FIRST_SIGHT = HOUR
 MUCH = 30  # minutes of movement
 
 Columns = Iterator[tuple[str, Floats]]
@@ -31,9 +32,17 @@ def read_pauses(track: Track, network: Network) -> tuple[Bools, Bools]:
     """Which of the track's pauses were in bed, and which out."""
     spans, count = candidates(track), len(track.pauses)
     unfinished = (spans.end > track.time[-1]) | (spans.start == track.time[-1])
-    _, in_bed, out = network.chances(features(track, spans, unfinished)).T
-    is_out = (out[:count] > 0.5) | within(track.pauses.start, spans[count:][out[count:] > 0.5])
-    return (in_bed[:count] > 0.5) & ~is_out, is_out
+    # An outing and a stop both go on and on, so only how an unfinished pause began tells them apart.
+    early = Spans(spans.start, np.minimum(spans.end, spans.start + FIRST_SIGHT))[unfinished]
+    both = Spans(np.append(spans.start, early.start), np.append(spans.end, early.end))
+    chances = network.chances(features(track, both, np.append(unfinished, unfinished[unfinished])))
+    _, in_bed, out = (chances > 0.5).T
+    out, out_at_first = out[: len(spans)], out[len(spans) :]
+    out[unfinished] = out_at_first
+    door_to_door = track.is_door[track.before_pause] & np.append(track.is_door, False)[track.before_pause + 1]
+    is_out = out[:count] | within(track.pauses.start, spans[count:][out[count:]])
+    is_out |= door_to_door & (track.pauses.minutes > FIRST_SIGHT)
+    return in_bed[:count] & ~is_out, is_out
 
 
 def candidates(track: Track) -> Spans:

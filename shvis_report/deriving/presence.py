@@ -8,7 +8,7 @@ import pandas as pd
 from shvis_report.deriving.company import find_company
 from shvis_report.deriving.health import as_fault
 from shvis_report.deriving.home import Home
-from shvis_report.deriving.signals import within
+from shvis_report.deriving.signals import NEVER, within
 from shvis_report.deriving.stillness import Overrun
 from shvis_report.deriving.track import Track, attended
 from shvis_report.model.presence import MOVEMENT, OUT, Presence, Stillness
@@ -55,14 +55,15 @@ def _stillness(overrun: Overrun, home: Home) -> Stillness:
 
 def _blind(home: Home) -> pd.DataFrame:
     """Where labels give an activity, no sensor is needed for it."""
-    times, activities = [], []
-    for activity, start, end, known in home.blind:
-        spans = Spans.of([start], [min(end, home.system.as_of)])
+    parts, activities = [(NEVER.start, NEVER.end)], []
+    for activity in sorted({each.activity for each in home.blind}):
+        spans = home.blind_to(activity)
+        spans = Spans(spans.start, np.minimum(spans.end, home.system.as_of))
         spans = spans if activity == MOVEMENT else home.unless_labelled(activity, spans)
-        times += [(since, until, known) for since, until in zip(spans.start, spans.end, strict=True)]
+        parts.append((spans.start, spans.end))
         activities += [activity] * len(spans)
-    starts, ends, knowns = home.clock.moments(np.reshape(times, (-1, 3)).T)
-    columns = {"start": starts, "end": ends, "activity": pd.array(activities, "str"), "known": knowns}
+    start, end = home.clock.moments(np.concatenate(parts, axis=1))
+    columns = {"start": start, "end": end, "activity": pd.array(activities, "str")}
     return pd.DataFrame(columns, copy=False)
 
 

@@ -17,6 +17,7 @@ LONGEST_MOVEMENT = HOUR
 # With nobody seen for so long after it, an appliance was started by its timer or thermostat.
 UNATTENDED = 30
 ROOMS_IN_A_HOME = 6  # with no more sensors than this in unknown rooms, each is taken to have its own
+JUST = 5
 _GRAIN = 0.5  # of the signs that one sensor gives within this, the first and last say all
 
 
@@ -63,6 +64,11 @@ class Track:
 
     def in_room(self, room: str) -> Bools:
         return np.asarray(self.room == (self.rooms.index(room) if room in self.rooms else -1))
+
+    def fires_around(self, room: str, spans: Spans) -> Bools:
+        """For each span, is there a sign in that room during it, or just before or after?"""
+        there = self.time.compress(self.in_room(room))
+        return np.asarray(earliest_after(there, spans.start - JUST) <= spans.end + JUST)
 
     def room_at(self, sign: int) -> str:
         return self.rooms[self.room[sign]]

@@ -45,8 +45,8 @@ class Stillness:
 class Presence:
     # Each activation that a person caused, in order: time, and sensor, room and kind (categoricals)
     moves: pd.DataFrame
-    # start, end, activity: stretches in which a derived activity, or MOVEMENT, cannot be measured;
-    # and known: when the record could first show that
+    # start, end, activity: stretches in which a derived activity, or MOVEMENT, cannot be measured.
+    # One that a fault causes begins at the fault's `since`, which is before it could be noticed.
     blind: pd.DataFrame
     faults: tuple[Fault, ...] = ()
     stillness: tuple[Stillness, ...] = ()

@@ -103,6 +103,19 @@ def test_any_sign_of_the_person_gives_rows(sensor):
     assert spans(home, "moving_about", 0) == ["10:00-10:01", "11:30-11:31"]
 
 
+def test_nights_spent_in_another_room_are_not_measured_as_time_in_bed():
+    in_a_chair = [(time, LOUNGE if sensor == BEDROOM else sensor, value) for time, sensor, value in life(6)]
+    dressing = [row for day in range(6) for row in trips(BEDROOM, at(day, "07:31"), at(day, "07:33"))]
+    home = derived(in_a_chair + dressing)
+    assert "sleep" in blind(home) and not spans(home, "sleep")
+
+
+def test_a_door_passed_all_day_is_not_the_way_out():
+    passing = [row for day in range(4) for row in trips(DOOR, at(day, "08:00"), at(day, "22:00"), every=10)]
+    home = derived(life(4) + passing)
+    assert "despite its name" in home.sensors["basis"][DOOR] and "out" in blind(home)
+
+
 def test_lights_and_thermometers_are_not_enough():
     with pytest.raises(LogError, match=r"Hall light \(light\).*needs a motion or presence sensor"):
         derived(readings(2) + trips("Hall light", at(0, "18:00"), at(0, "18:05")))

@@ -46,8 +46,13 @@ def test_a_light_on_a_timer_does_not_hide_a_stop():
     assert [still.confirmed for still in derived(rows, at(12, "18:30")).presence.stillness] == [True]
 
 
-def test_being_out_is_not_being_still():
-    assert not derived(stopped(12, "10:05") + readings(13), at(12, "21:00")).presence.stillness
+@pytest.mark.parametrize("now", [at(12, "14:00"), at(12, "21:00"), at(13, "09:00"), at(16)])
+def test_being_out_is_not_being_still_however_long(now):
+    home = derived(stopped(12, "10:05") + readings(17), now)
+    assert not home.presence.stillness
+    assert home.intervals.query("ongoing")[["start", "activity"]].to_numpy().tolist() == [
+        [at(12, "10:00:05"), "out"]
+    ]
 
 
 def test_a_stop_just_after_coming_home_is_not_an_outing():
