@@ -4,73 +4,96 @@ import shutil
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmark.processes import SHVIS
+from shvis_report.delivery.output import write_files
+from shvis_report.model.settings import Config
+from shvis_report.rendering.pages.cards import read_cards
+from shvis_report.rendering.pages.frame import Frame
+from shvis_report.rendering.pages.site import CARDS_FILE, site_files
 
+Row = tuple[str, str, str]  # work, measured, target
+
+_RESIDENTS, _SLOWED = 1000, 4
 _DRAWN = "html[data-drawn=true]"
-_ON_SCREEN_DRAWN = """() => {
-  const plots = [...document.querySelectorAll('.plot')].filter((plot) => {
-    const { top, bottom } = plot.getBoundingClientRect();
-    return bottom > 0 && top < innerHeight;
+# The clock is read once every chart has been drawn, and the frame that shows them painted.
+_WATCH = """
+  window.painted = () => new Promise((done) => {
+    const look = () => document.documentElement?.dataset.drawn === 'true'
+      ? setTimeout(() => done(performance.now())) : requestAnimationFrame(look);
+    requestAnimationFrame(look);
   });
-  return plots.length && plots.every((plot) => plot.view) && performance.now();
-}"""
-# From the button's release until the next frame has been painted.
-_TIME_NEXT_RELEASE = """() => {
-  window.answered = new Promise((done) => addEventListener('pointerup', (event) =>
-    requestAnimationFrame(() => setTimeout(() => done(performance.now() - event.timeStamp))),
-    { once: true, capture: true }));
-}"""
+  window.opened = painted();
+  for (const type of ['pointerup', 'keydown']) {
+    const time = ({ timeStamp }) => (window.answered = painted().then((at) => at - timeStamp));
+    addEventListener(type, time, true);
+  }
+"""
+_FIRST_PAINT = """() => new Promise((done) => new PerformanceObserver((seen) => seen
+  .getEntriesByName('first-contentful-paint').forEach(({ startTime }) => done(startTime)))
+  .observe({ type: 'paint', buffered: true }))"""
 _CONTROLS = (
     "[data-choice=sector] label:nth-of-type(2)",
     "[data-choice=sector] label:nth-of-type(1)",
     "[data-turn='-1']",
     "[data-chart=gantt] .plot",
-    "[data-chart=gantt] [data-activity]",
+    "[data-activities]",
+    "[data-all-activities]",
 )
 
 
-@dataclass(frozen=True)
-class PageTimes:
-    """In milliseconds."""
-
-    text: float
-    charts: float
-    click: float
-    brush: float
-    slowest_control: float
-
-
-@contextmanager
-def desktop_page() -> Iterator[Page]:
+def page_rows(folder: Path, rounds: int) -> Iterator[Row]:
+    """`folder` holds plain.txt (220 days), tenfold.txt, and a year of sensors in sensors/home-0.csv."""
+    logs = "plain.txt", "tenfold.txt", "sensors/home-0.csv"
+    subprocess.run([SHVIS, "build", *logs], cwd=folder, check=True, capture_output=True)
+    residents = folder / "site" / "residents"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield browser.new_page(viewport={"width": 1440, "height": 900})
+        desk = _new_page(browser, 1920, 1080)
+        for resident, days in (("plain", "220"), ("tenfold", "2,200")):
+            yield from _explorer(desk, residents / resident / "explore.html", days, rounds)
+        yield "Apply under `serve`", f"{_time_apply(desk, folder / 'plain.txt', rounds):.2f} s", "1.5 s"
+        yield from _morning_list(desk, folder, rounds)
+        yield from _carer(_new_page(browser, 390, 844), residents / "home-0", rounds)
+    size = mean(file.stat().st_size for file in (residents / "plain" / "days").iterdir())
+    yield "A day page", f"{size / 1000:.1f} kB", "20 kB"
 
 
-def time_resident_page(page: Page, file: Path, rounds: int) -> PageTimes:
-    """It opens at the score charts, where the most is on screen."""
-    text, charts, clicks, brushes = [], [], [], []
-    controls: dict[str, list[float]] = {control: [] for control in _CONTROLS}
-    for turn in range(rounds):
+def _new_page(browser: Browser, width: int, height: int) -> Page:
+    page = browser.new_page(viewport={"width": width, "height": height})
+    page.add_init_script(_WATCH)
+    return page
+
+
+def _opening(page: Page, file: Path, rounds: int) -> tuple[float, float]:
+    """Milliseconds until there is text, and until the page is complete."""
+    text, whole = [], []
+    for _ in range(rounds):
         page.goto("about:blank")
-        page.goto(f"{file.as_uri()}#at=explore", wait_until="commit")
-        charts.append(page.wait_for_function(_ON_SCREEN_DRAWN).json_value())
-        page.wait_for_selector(_DRAWN)
-        text.append(page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime"))
-        clicks.append(_gesture(page, 0.3 + turn / 40, 0))
-        brushes.append(_gesture(page, 0.2, 0.5))
-        page.locator("[data-clear-range]").click()
-        for control, times in controls.items():
-            times.append(_press(page, control))
-    slowest = max(map(median, controls.values()))
-    return PageTimes(median(text), median(charts), median(clicks), median(brushes), slowest)
+        page.goto(file.as_uri())
+        text.append(page.evaluate(_FIRST_PAINT))
+        whole.append(max(page.evaluate("opened"), text[-1]))
+    return median(text), median(whole)
+
+
+def _explorer(page: Page, file: Path, days: str, rounds: int) -> Iterator[Row]:
+    text, charts = _opening(page, file, rounds)
+    yield f"The seven views open, {days} days", f"text {text:.0f} ms, charts {charts:.0f} ms", "at once; 1 s"
+    # Far apart, so that the Gantt chart has to turn its page as well.
+    picks = [_gesture(page, (0.25, 0.75)[turn % 2] + turn % 20 / 100, 0) for turn in range(2 * rounds)]
+    yield f"Pick a date, until all seven have changed, {days} days", f"{median(picks):.0f} ms", "100 ms"
+    ranges = [_gesture(page, 0.2 + turn % 10 / 50, 0.5) for turn in range(rounds)]
+    yield f"Drag a range, {days} days", f"{median(ranges):.0f} ms", "100 ms"
+    page.locator("[data-clear-range]").click()
+    _gesture(page, 0.9, 0)
+    presses = [[_press(page, control) for control in _CONTROLS] for _ in range(min(rounds, 3))]
+    slowest = max(map(median, zip(*presses, strict=True)))
+    yield f"Slowest filter, Gantt or date map control, {days} days", f"{slowest:.0f} ms", "100 ms"
 
 
 def _press(page: Page, control: str) -> float:
@@ -80,7 +103,7 @@ def _press(page: Page, control: str) -> float:
 
 
 def _gesture(page: Page, start: float, length: float) -> float:
-    box = page.locator("[data-chart=grading-score] .plot").bounding_box()
+    box = page.locator("[data-chart=grading] .plot").bounding_box()
     assert box
     x, y = box["x"] + start * box["width"], box["y"] + box["height"] / 2
     page.mouse.move(x, y)
@@ -90,35 +113,61 @@ def _gesture(page: Page, start: float, length: float) -> float:
 
 
 def _release(page: Page) -> float:
-    page.wait_for_selector(_DRAWN)
-    page.evaluate(_TIME_NEXT_RELEASE)
+    page.evaluate("painted()")
     page.mouse.up()
-    milliseconds: float = page.evaluate("answered")
-    page.wait_for_selector(_DRAWN)
-    return milliseconds
+    return float(page.evaluate("answered"))
 
 
-def time_apply(page: Page, log: Path, rounds: int) -> float:
-    """Seconds from pressing Apply until the reloaded page has drawn its overall scores."""
+def _morning_list(page: Page, folder: Path, rounds: int) -> Iterator[Row]:
+    """The built residents' cards, over and over under other names."""
+    built = cycle(read_cards((folder / "site" / CARDS_FILE).read_bytes()))
+    cards = [
+        card.model_copy(
+            update={"id": f"home-{number}", "name": f"Resident {number}", "team": f"Team {number % 9}"}
+        )
+        for number, card in zip(range(_RESIDENTS), built, strict=False)
+    ]
+    write_files(folder / "morning", site_files(cards, Frame(Config())))
+    _, whole = _opening(page, folder / "morning" / "index.html", rounds)
+    yield f"The morning list opens, {_RESIDENTS:,} residents", f"{whole:.0f} ms", "1 s"
+    page.focus("[type=search]")
+
+    def press(key: str) -> float:
+        page.keyboard.press(key)
+        return float(page.evaluate("answered"))
+
+    presses = [[press(key) for key in ("7", "3", "Backspace", "Backspace")] for _ in range(rounds)]
+    yield "Its slowest key in a search", f"{max(map(median, zip(*presses, strict=True))):.0f} ms", "100 ms"
+
+
+def _carer(page: Page, resident: Path, rounds: int) -> Iterator[Row]:
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": _SLOWED})
+    for name, file in (("The carer’s page", "index.html"), ("Trends", "trends.html")):
+        text, charts = _opening(page, resident / file, rounds)
+        work = f"{name} on a phone, with the processor slowed {_SLOWED}×"
+        yield work, f"text {text:.0f} ms, charts {charts:.0f} ms", "at once; 1 s"
+
+
+def _time_apply(page: Page, log: Path, rounds: int) -> float:
+    """Seconds from pressing Apply until the reloaded page has drawn its scores."""
     folder = log.parent / "served"
     folder.mkdir()
     command = [str(SHVIS), "serve", str(log), "--port=0"]
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout
-            page.goto(f"{server.stdout.readline().split()[1]}residents/{log.stem}/index.html")
+            page.goto(f"{server.stdout.readline().split()[1]}residents/{log.stem}/explore.html")
             return median(_apply(page) for _ in range(rounds))
         finally:
+            page.goto("about:blank")
             server.terminate()
 
 
 def _apply(page: Page) -> float:
     page.wait_for_selector(_DRAWN)
     page.locator("[data-classify] [type=checkbox]").first.click()
-    button = page.get_by_role("button", name="Apply")
-    button.scroll_into_view_if_needed()
     began = time.perf_counter()
     with page.expect_navigation(wait_until="commit"):
-        button.click()
-    page.wait_for_function("() => document.querySelector('[data-chart=grading-score] .plot')?.view && true")
+        page.get_by_role("button", name="Apply").click()
+    page.wait_for_function("() => document.querySelector('[data-chart=grading] .plot')?.view && true")
     return time.perf_counter() - began
