@@ -1,52 +1,37 @@
-"""Ours and the two methods that it is compared with. Each gives a score and a flag for every date."""
-
-import warnings
+"""The methods that ours is compared with. Each gives a score to every date that it can."""
 
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import IsolationForest
-from sklearn.neighbors import LocalOutlierFactor
 
-from shvis_report.judging.lof import unit_range
 from shvis_report.model.report import Report
-from shvis_report.model.settings import CATEGORIES
+from shvis_report.papers.add import outlier_factors
+from shvis_report.papers.fit import unit_range
 
-LOF_FLAG = 1.5  # scikit-learn's own threshold
-
-
-def detect(report: Report) -> dict[str, pd.DataFrame]:
-    features = _calendar_features(report)
-    return {
-        "ours": pd.DataFrame({"score": report.days["score"], "flagged": report.days["status"] == "unusual"}),
-        "paper": _plain_lof(features, report.k),
-        "forest": _isolation_forest(features),
-    }
+TREES = 50
 
 
-def _calendar_features(report: Report) -> list[pd.DataFrame]:
-    """The paper's features as it describes them: by calendar day, unscaled, with 0 for what is absent."""
-    rows = report.intervals
-    date = rows["start"].dt.normalize()
-    length, at = (
-        span.dt.total_seconds() / 3600 for span in (rows["end"] - rows["start"], rows["start"] - date)
-    )
-    rows = rows.assign(date=date, length=length, at=at)
-    daily = rows.groupby(["date", "activity"]).agg(
-        duration=("length", "sum"), times=("length", "size"), start_time=("at", "min")
-    )
-    members = {category: report.activities.index[report.activities[category]] for category in CATEGORIES}
-    return [daily[name].unstack(fill_value=0)[keys] for name, keys in members.items() if len(keys)]
+def baseline_scores(report: Report) -> dict[str, "pd.Series[float]"]:
+    return {"paper": _lof(report, "paper"), "scaled": _lof(report, "adjusted"), "forest": _forest(report)}
 
 
-def _plain_lof(features: list[pd.DataFrame], k: int) -> pd.DataFrame:
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Duplicate values")  # a weakness of the method, left as it is
-        factors = np.array([-LocalOutlierFactor(k).fit(table).negative_outlier_factor_ for table in features])
-    score = np.mean([unit_range(factor) for factor in factors], axis=0)
-    return pd.DataFrame({"score": score, "flagged": factors.max(axis=0) > LOF_FLAG}, features[0].index)
+def chance_of_flag(scores: "pd.Series[float]", day: pd.Timestamp, share: float) -> float:
+    """If the top `share` of the record's days are flagged. Ties, and a fraction of a day, are drawn for."""
+    if day not in scores.index:
+        return 0
+    above, level = (scores > scores[day]).sum(), (scores == scores[day]).sum()
+    return float(np.clip((share * len(scores) - above) / level, 0, 1))
 
 
-def _isolation_forest(features: list[pd.DataFrame]) -> pd.DataFrame:
-    points = np.hstack(features)
-    score = -IsolationForest(random_state=0).fit(points).decision_function(points)
-    return pd.DataFrame({"score": score, "flagged": score > 0}, features[0].index)
+def _lof(report: Report, scores: str) -> "pd.Series[float]":
+    """The mean of the paper's three scores, from the code that draws them."""
+    return outlier_factors(report, scores).apply(lambda factors: unit_range(factors.to_numpy())).mean(axis=1)
+
+
+def _forest(report: Report) -> "pd.Series[float]":
+    """On each activity's count, minutes and start. A tree's splits do not depend on their scale."""
+    daily = report.daily[report.daily["date"].isin(report.days.index[report.days["whole"]])]
+    table = daily.pivot(index="date", columns="activity", values=["count", "minutes", "start"])
+    points = table.loc[:, table.notna().any()].fillna(table.median()).to_numpy(float)
+    forest = IsolationForest(n_estimators=TREES, random_state=0).fit(points)
+    return pd.Series(-forest.score_samples(points), daily["date"].unique())

@@ -1,6 +1,7 @@
 """A home's intervals as something to edit. It shares no code with the analysis that it puts to the test."""
 
 import re
+from dataclasses import replace
 
 import pandas as pd
 
@@ -14,6 +15,8 @@ _KINDS = {
     "dishes": ".*dishes",
     "toilet": ".*toilet.*",
     "rest": "relax|watch(ing)?_tv",
+    "nap": "sleep_out_of_bed|nap",
+    "bath": "bathe|bath|shower(ing)?",
     "leave": "leave_home|leaving",
     "enter": "enter_home",
 }
@@ -24,23 +27,39 @@ def hours(number: float) -> pd.Timedelta:
 
 
 class Diary:
-    def __init__(self, recording: Recording) -> None:
-        self.name = recording.name
-        self.rows = recording.intervals[["start", "end", "activity", "guest"]]
+    def __init__(self, recording: Recording, around: pd.Timestamp) -> None:
+        """Only rows within a week of `around` can be edited, which keeps editing quick."""
+        self._recording = recording
+        every = recording.intervals[["start", "end", "activity", "guest"]].astype({"activity": object})
+        is_near = (every["start"] - around).abs() <= hours(7 * 24)
+        self.rows, self._others, self.untouched = every[is_near], every[~is_near], every[~every["guest"]]
         # Commonest first, so that what is planted looks like the rest of the log.
-        labels = self.rows.loc[~self.rows["guest"], "activity"].value_counts().index
-        self.labels = {
+        labels = self.untouched["activity"].value_counts().index
+        self.labels = {label: [label] for label in labels} | {
             kind: [one for one in labels if re.fullmatch(words, one)] for kind, words in _KINDS.items()
         }
 
     def recording(self) -> Recording:
-        return recording_of(self.rows, self.name)
+        edited = recording_of(pd.concat([self._others, self.rows]), self._recording.name)
+        return replace(self._recording, intervals=edited.intervals)
 
     def find(self, start: pd.Timestamp, end: pd.Timestamp, *kinds: str) -> pd.DataFrame:
-        """The rows of these kinds that begin between two times."""
+        """The rows of these kinds that begin between two times. A label is a kind of its own."""
         labels = [label for kind in kinds for label in self.labels[kind]]
         rows = self.rows[self.rows["start"].between(start, end) & self.rows["activity"].isin(labels)]
         return rows.sort_values("start")
+
+    def ever(self, *kinds: str) -> pd.DataFrame:
+        """All the rows of these kinds, as they were."""
+        labels = [label for kind in kinds for label in self.labels[kind]]
+        return self.untouched[self.untouched["activity"].isin(labels)]
+
+    def other_than(self, label: str) -> str:
+        """What fills the time that a label gives up: sitting or, for sitting itself, a label of no kind."""
+        if label not in self.labels["rest"] + self.labels["nap"]:
+            return "rest"
+        known = {label for kind in _KINDS for label in self.labels[kind]}
+        return next((other for other in self.labels if other not in known | set(_KINDS)), "meal")
 
     def night(self, day: pd.Timestamp) -> pd.DataFrame:
         return self.find(day - hours(5), day + hours(10), "sleep")
@@ -56,7 +75,7 @@ class Diary:
         if kind:
             self._add(start, end, self.labels[kind][0])
 
-    def put_around(self, start: pd.Timestamp, end: pd.Timestamp, kind: str, *kept: str) -> None:
+    def put_around(self, start: pd.Timestamp, end: pd.Timestamp, kind: str | None, *kept: str) -> None:
         """As put(), but the rows of the kept kinds stay where they were."""
         rows = self.find(start, end, *kept)
         self.put(start, end, kind)
@@ -64,7 +83,7 @@ class Diary:
             self.put(first, last, None)
             self._add(first, last, label)
 
-    def replace(self, rows: pd.DataFrame, kind: str) -> None:
+    def relabel(self, rows: pd.DataFrame, kind: str) -> None:
         self.rows.loc[rows.index, "activity"] = self.labels[kind][0]
 
     def move(self, rows: pd.DataFrame, by: pd.Timedelta) -> None:

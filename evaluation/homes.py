@@ -1,28 +1,39 @@
-"""The homes that changes are planted in."""
+"""The homes that the method is tried on."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from shvis_report.commands.pipeline import recordings_of
 from shvis_report.demo.simulate import PERSONAS, simulate
+from shvis_report.deriving.derive import derive
 from shvis_report.model.recording import Recording
-from shvis_report.model.settings import Config
+from shvis_report.model.settings import Config, Resident
 from shvis_report.model.time import Now
-from shvis_report.reading.read import read_source
 from shvis_report.reading.sources import find_sources
 
-# Every real home with at least 20 recorded days, which one planted change needs.
-REAL_HOMES = ("hh101/hh101.csv", "aruba/aruba.csv", "other/hh115.csv", "other/hh103.txt", "other/hh110.txt")
+REAL_HOMES = (
+    "hh101/hh101.csv", "aruba/aruba.csv", "other/hh115.csv", "other/hh103.txt", "other/hh110.txt",
+    *(f"casas/hh{number}.txt.gz" for number in (102, 104, 106, 108, 112, 114, 116)),
+)  # fmt: skip
+LONG_AFTER = datetime(2030, 1, 1)
 SIMULATED_START = date(2025, 1, 6)
 SIMULATED_DAYS = 120
+MORNING_RUN = pd.Timedelta(days=1, hours=6, minutes=30)  # after a date's midnight
 
 
-def read_home(path: Path) -> Recording:
-    return read_source(find_sources([path], Config())[0], Config(), Now())[0]
+def read_homes(path: Path, now: datetime = LONG_AFTER) -> list[Recording]:
+    recordings = recordings_of(find_sources([path], Config())[0], Config(), Now(now))
+    return [derive(recording, Resident()) for recording in recordings]
+
+
+def read_home(path: Path, now: datetime = LONG_AFTER) -> Recording:
+    return read_homes(path, now)[0]
 
 
 def simulated_homes(seed: int) -> Iterator[Recording]:
@@ -62,15 +73,21 @@ def erratic_home(seed: int) -> Recording:
 
 
 def recording_of(table: pd.DataFrame, name: str = "home") -> Recording:
-    """A record of rows with a start, an end and an activity, and perhaps `guest` and `ongoing`."""
-    flags = {flag: table.get(flag, False) for flag in ("guest", "ongoing")}
-    intervals = table.assign(**flags).sort_values("start", kind="stable", ignore_index=True)
+    """An ended record of rows with a start, an end and an activity, and perhaps the other columns."""
+    defaults: dict[str, Any] = {"guest": False, "ongoing": False, "source": "logged"}
+    intervals = table.assign(**{column: table.get(column, value) for column, value in defaults.items()})
     labels = {label: label.replace("_", " ").capitalize() for label in intervals["activity"].unique()}
-    return Recording(name, name, intervals, labels)
+    intervals = intervals.sort_values("start", kind="stable", ignore_index=True)
+    return Recording(name, name, intervals, labels, as_of=LONG_AFTER)
+
+
+def labels_only(recording: Recording) -> Recording:
+    rows = recording.intervals[recording.intervals["source"] == "logged"]
+    return replace(recording_of(rows, recording.name), labels=recording.labels, meanings=recording.meanings)
 
 
 def until(recording: Recording, moment: pd.Timestamp) -> Recording:
-    """The record as it stood at that moment."""
+    """A record of labels as a run at that moment reads it."""
     rows = recording.intervals[recording.intervals["start"] < moment]
     rows = rows.assign(ongoing=rows["end"] > moment, end=rows["end"].where(rows["end"] <= moment, moment))
-    return replace(recording, intervals=rows)
+    return replace(recording, intervals=rows, as_of=moment.to_pydatetime(), heard_until=None)

@@ -17,7 +17,7 @@ MINUTE = hours(1 / 60)
 
 def _skip(diary: Diary, day: pd.Timestamp, first: float, last: float, *kinds: str) -> bool:
     rows = diary.find(day + hours(first), day + hours(last), *kinds)
-    diary.replace(rows, "rest")
+    diary.relabel(rows, "rest")
     return not rows.empty
 
 
@@ -32,7 +32,7 @@ def no_medication(diary: Diary, day: pd.Timestamp, random: Random) -> bool:
 
 def double_dose(diary: Diary, day: pd.Timestamp, random: Random) -> bool:
     """The morning's dose again, one to two hours later, in a home where that is not already common."""
-    doses = diary.find(diary.rows["start"].min(), diary.rows["end"].max(), "medication")["start"]
+    doses = diary.ever("medication")["start"]
     mornings = doses[doses.dt.hour.between(4, 11)].groupby(doses.dt.date).agg(["min", "max"])
     if (mornings["max"] - mornings["min"] > hours(0.5)).mean() > 0.15:
         return False
@@ -120,6 +120,39 @@ def cooking_at_night(diary: Diary, day: pd.Timestamp, random: Random) -> bool:
     return True
 
 
+def up_six_times(diary: Diary, day: pd.Timestamp, random: Random) -> bool:
+    """For a quarter of an hour each, with no label to say why."""
+    night = diary.night(day)
+    start, length = night["start"].min(), night["end"].max() - night["start"].min()
+    if night.empty or length < hours(4):
+        return False
+    for time in range(6):
+        up = (start + length * (time + random.uniform(0.15, 0.5)) / 6).round("s")
+        diary.put_around(up, up + 15 * MINUTE, None, "medication", "toilet")
+    return True
+
+
+def five_days_without_a_bath(diary: Diary, day: pd.Timestamp, random: Random) -> bool:
+    """In someone who had one on four days in five."""
+    bathed, recorded = (
+        rows["start"][rows["start"] < day].dt.normalize().nunique()
+        for rows in (diary.ever("bath"), diary.untouched)
+    )
+    return bathed >= 0.8 * recorded and _skip(diary, day, 3, 5 * 24 + 3, "bath")
+
+
+def three_days_a_little_off(diary: Diary, day: pd.Timestamp, random: Random) -> bool:
+    """Each with getting up 80 minutes late, a nap of about an hour, no lunch and three more toilet visits."""
+    for each in (day + hours(24 * later) for later in range(3)):
+        if not (night := diary.night(each)).empty:
+            _with_doses_after(diary, night["end"].max(), night["end"].max() + 80 * MINUTE, "sleep")
+        _skip(diary, each, 11, 15, "meal", "dishes")
+        nap, kind = each + hours(random.uniform(14, 16)), "nap" if diary.labels["nap"] else "sleep"
+        diary.put_around(nap, nap + hours(random.uniform(0.75, 1.25)), kind, "medication", "toilet")
+        _visits(diary, each, 11, 22, 3, random)
+    return True
+
+
 def _visits(diary: Diary, day: pd.Timestamp, first: int, last: int, number: int, random: Random) -> bool:
     for visit in range(number):
         start = day + hours(first + (last - first) * (visit + random.uniform(0.1, 0.8)) / number)
@@ -134,11 +167,14 @@ def _with_doses_after(diary: Diary, start: pd.Timestamp, end: pd.Timestamp, kind
         diary.move(doses, end + MINUTE - doses["start"].iloc[0])
 
 
-PLANTS: dict[str, Plant] = {
-    plant.__name__.replace("_", " "): plant
-    for plant in (
-        one_missed_dose, no_medication, double_dose, no_meals, long_bathroom_stay, sedentary_day,
-        short_night, oversleeping, afternoon_in_bed, night_toilet_visits, day_toilet_visits,
-        out_at_night, cooking_at_night,
-    )
-}  # fmt: skip
+def _named(*plants: Plant) -> dict[str, Plant]:
+    return {plant.__name__.replace("_", " "): plant for plant in plants}
+
+
+THIRTEEN = _named(
+    one_missed_dose, no_medication, double_dose, no_meals, long_bathroom_stay, sedentary_day, short_night,
+    oversleeping, afternoon_in_bed, night_toilet_visits, day_toilet_visits, out_at_night, cooking_at_night,
+)  # fmt: skip
+SUBTLE = _named(up_six_times, five_days_without_a_bath, three_days_a_little_off)
+PLANTS = THIRTEEN | SUBTLE
+DAYS_TAKEN = {"five days without a bath": 5, "three days a little off": 3}

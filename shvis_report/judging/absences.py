@@ -1,6 +1,7 @@
 """Time away from home."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -18,9 +19,13 @@ class Absences:
     is_still_out: bool
     stays: dict[str, Spans]  # long rows of no known family, which are taken as time away
 
-    @property
+    @cached_property
     def all(self) -> Spans:
         return Spans.union([self.outings, *self.stays.values()])
+
+    @property
+    def trips(self) -> Spans:
+        return self.all[self.all.minutes >= TRIP]
 
 
 def find_absences(timeline: Timeline) -> Absences:

@@ -48,9 +48,9 @@ def analyse(recording: Recording, settings: Resident) -> Report:
         *observe_doses(doses, timeline, coverage),
     ]
     usual = compare(observed, coverage.past)
-    judged = ~np.isin(coverage.status, ("excluded", "no_data")) & (not coverage.is_learning)
-    evidence = weigh(observed, usual, days_in_company(timeline, settings))
-    verdicts = Verdicts.of(evidence, FALSE_FLAGS[settings.sensitivity], judged)
+    judged = ~np.isin(coverage.status, ("excluded", "no_data")) & coverage.has_learnt
+    evidence = weigh(observed, usual, days_in_company(timeline, settings), FALSE_FLAGS[settings.sensitivity])
+    verdicts = Verdicts.of(evidence, judged)
 
     found = [
         *find_incidents(timeline, coverage, doses, presence),
@@ -63,7 +63,7 @@ def analyse(recording: Recording, settings: Resident) -> Report:
     activities = frames.group_labels(timeline, settings)
     shown_as = {label: key for key, activity in activities.items() for label in activity.members}
     intervals = frames.intervals_table(recording, timeline, shown_as)
-    gaps = coverage.gaps[coverage.gaps.end <= coverage.last]
+    gaps = coverage.unrecorded
     return Report(
         recording=recording,
         settings=settings,

@@ -7,7 +7,9 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
+from shvis_report.judging.measures import NIGHTLY
 from shvis_report.judging.observations import Observed
+from shvis_report.judging.policy import GRAVE
 from shvis_report.judging.sentences import ESTIMATED, capitalised
 from shvis_report.judging.shifts import Shift, find_shifts, progress
 from shvis_report.judging.timeline import Timeline
@@ -75,6 +77,8 @@ def find_changes(
             told.append(one)
     changes, relabellings = [], []
     for one in sorted(told, key=lambda one: (one.is_label, -one.until)):
+        if one.has_stopped and one.observed.measure.key in GRAVE:
+            continue  # it stands as a Matter
         near = (labels for day, labels in relabelled.items() if abs(one.since - day) <= RELABELLED)
         if labels := one.is_label and one.is_step and next(near, []):
             firsts = [(timeline.noun(key), timeline.time(timeline.own[key].start[0])) for key in labels]
@@ -135,7 +139,7 @@ def _change(one: Shifted, timeline: Timeline, remark: str = "") -> Change:
     estimated = f"; {ESTIMATED}" if observed.subject.estimated and observed.subject.labels else ""
     return Change(
         kind="step" if one.is_step else "trend",
-        subject=observed.subject.key if observed.subject.noun else observed.measure.key,
+        subject=observed.name,
         since=timeline.date(one.since),
         noticed=timeline.date(one.days[shift.noticed]),
         sentence=capitalised(f"{brief} {detail}{estimated}).{remark}"),
@@ -170,7 +174,7 @@ def _level(one: Shifted, timeline: Timeline) -> tuple[str, str]:
     observed, rose, when = one.observed, one.after > one.before, _when(one, timeline)
     size = duration(round(abs(one.after - one.before) / 10) * 10)
     has = ("has " if one.is_current else "") + ("" if one.is_step else "slowly ")
-    per = "a night" if observed.measure.hours in ("night", "slept") else "a day"
+    per = "a night" if observed.measure.hours in NIGHTLY else "a day"
     if observed.measure.tally.unit == "clock":
         levels = f"from {clock(one.before)} to {clock(one.after)}"
         return (

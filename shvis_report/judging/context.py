@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from shvis_report.judging.absences import TRIP
 from shvis_report.judging.coverage import Coverage
 from shvis_report.judging.doses import Dose
 from shvis_report.judging.past import LEARNING_DAYS
@@ -77,8 +76,7 @@ def _missing_parts(timeline: Timeline, coverage: Coverage) -> Remarks:
     first, last = timeline.day_of(coverage.first), timeline.day_of(coverage.last)
     if coverage.status[first] == "partial" and coverage.first > days.start[first]:
         yield first, f"The resident’s record begins at {timeline.moment(coverage.first, first)}."
-    trips, gaps = absences.all[absences.all.minutes >= TRIP], coverage.gaps
-    for words, spans in (("Away", trips), ("No record", gaps[gaps.end <= coverage.last])):
+    for words, spans in (("Away", absences.trips), ("No record", coverage.unrecorded)):
         for at, (start, end) in enumerate(zip(spans.start, spans.end, strict=True)):
             for day in np.flatnonzero(has_record & (spans[at : at + 1].touching(days) > 0)).tolist():
                 yield day, f"{words} {timeline.from_to(start, end, day)}."

@@ -88,7 +88,7 @@ def _schedules(
 ) -> Iterator[tuple[tuple[Round, ...], int, Bools]]:
     """Each schedule, the number of days that it was found from, and the days on which it holds."""
     learnt_from = np.flatnonzero(coverage.learnt_from)
-    learning = timeline.days if coverage.is_learning else int(learnt_from[LEARNING_DAYS - 1]) + 1
+    learning = int(learnt_from[LEARNING_DAYS - 1]) + 1 if coverage.has_learnt else timeline.days
     found = [(find_rounds(rows, timeline.hours.opens, learning), learning)]
     for days in range(learning + FORTNIGHT, timeline.days, FORTNIGHT):
         rounds = find_rounds(rows, timeline.hours.opens, days)
@@ -145,7 +145,8 @@ def _dose(
     rows = list(taken.values()) or [spans]
     commonest = np.argmax([its.starts_in(hours) for its in rows], axis=0)
     occurrences = Spans.pooled(its.begun_in(hours[commonest == at]) for at, its in enumerate(rows))
-    subject = Subject("dose", noun, noun, tuple(taken), spans, occurrences, timeline.doubts(taken), noun)
+    unreadable = timeline.doubts(key for key in timeline.doubtful if timeline.family(key) == "medication")
+    subject = Subject("dose", noun, noun, tuple(taken), spans, occurrences, unreadable, 0, noun)
     outcomes = {
         int(day): (float(start), label)
         for label, its in undone.items()
@@ -158,11 +159,9 @@ def _dose(
     _, middle, high = usual_range(recall(np.where(recorded | refused, first, np.nan), coverage.past))
     due = np.fmin(np.maximum(high, middle + ONE_DOSE) + each_day(timeline.days).start, hours.end)
 
-    doubtful = [key for key in timeline.doubtful if timeline.family(key) == "medication"]
-    is_readable = timeline.doubts(doubtful).starts_in(hours) == 0
     # What matters is that the log was running when the dose was due, and has passed its hours since.
     around = Spans(np.fmax(middle - ONE_DOSE + each_day(timeline.days).start, hours.start), due)
-    was_running = is_readable & (coverage.unseen.touching(around) == 0)
+    was_running = (unreadable.starts_in(hours) == 0) & (coverage.unseen.touching(around) == 0)
     seen = (was_running & (hours.end <= timeline.heard) & coverage.has_seen(hours)) | refused
     is_pending = (hours.end > timeline.heard) & (was_running | (due > timeline.now))
     state = np.select([recorded, seen, is_pending], ["recorded", "missed", "pending"], "unknown")

@@ -5,21 +5,23 @@ which it is minded. On ordinary days the number that do is Poisson, and each exc
 chance of their sum is known however many questions were asked.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from shvis_report.judging.measures import Side
 from shvis_report.judging.observations import Observed
-from shvis_report.judging.policy import GRAVE, LITTLE, MUCH, minded
+from shvis_report.judging.policy import GRAVE, LITTLE, SENSORS_ONLY, minded
 from shvis_report.judging.surprise import Usual, compare_amounts, compare_happenings, surprise_at
 from shvis_report.model.spans import Bools, Floats, Ints
 
-# The lengths of the runs of days that are weighed, and the share of the false flags that each may use.
-RUNS = {1: 0.7, 2: 0.1, 3: 0.1, 5: 0.1}
+RUNS = (3, 5)  # the lengths of the runs of days that are weighed, beside each day alone
+# The share of the false flags that each length of run may use, and that a habit's lapse may by itself.
+RUN_SHARE, LAPSE_SHARE = 0.3, 0.05
 A_LITTLE_OFF, FAR_OFF = 0.5, 2.5  # in a run, each day's z must be the first and counts up to the second
-LIKE_YESTERDAY = 0.1  # the correlation between days of one run
 _BATCH = 64  # measures compared at once, which bounds the memory
 
 
@@ -31,6 +33,14 @@ class Question:
     usual: Usual
     side: Side
 
+    @property
+    def key(self) -> str:
+        return self.observed.measure.key
+
+    @property
+    def is_missed_dose(self) -> bool:
+        return self.key in ("missed_dose", "no_doses")
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -39,47 +49,66 @@ class Evidence:
     questions: list[Question]
     surprise: Floats
     grave: Bools  # out of character, and enough by itself
-    excess: dict[int, Floats]  # by length of run: what each question adds, over the run ending that day
+    excess: dict[int, Floats]  # by length of run: how far each passes its level, over the run to that day
     chance: dict[int, Floats]  # likewise by day, as a multiple of that run's share of the false flags
+    allowance: Floats  # by day: the chance below which it is flagged
 
 
 def compare(observed: list[Observed], past: Ints) -> list[Usual]:
     usual: dict[int, Usual] = {}
-    units = [one.measure.tally.unit for one in observed]
-    for unit, group in groupby(sorted(range(len(units)), key=units.__getitem__), key=units.__getitem__):
-        rows = list(group)
+    for happenings in (True, False):
+        rows = [row for row, one in enumerate(observed) if one.is_happening == happenings]
         for batch in (rows[at : at + _BATCH] for at in range(0, len(rows), _BATCH)):
-            values = np.array([observed[row].values for row in batch])
-            settled = np.array([observed[row].settled for row in batch])
-            if unit == "happened":
-                usual.update(zip(batch, compare_happenings(values, settled, past), strict=True))
+            some = [observed[row] for row in batch]
+            values, settled = np.array([one.values for one in some]), np.array([one.settled for one in some])
+            if happenings:
+                found = compare_happenings(values, settled, past)
             else:
-                usual.update(zip(batch, compare_amounts(unit, values, settled, past), strict=True))
+                least = np.array([one.measure.least_spread or one.measure.tally.least_spread for one in some])
+                found = compare_amounts(values, settled, least, past)
+            usual.update(zip(batch, found, strict=True))
     return [usual[row] for row in range(len(observed))]
 
 
-def weigh(observed: list[Observed], usual: list[Usual], in_company: Bools) -> Evidence:
+def weigh(observed: list[Observed], usual: list[Usual], in_company: Bools, false_flags: float) -> Evidence:
     """On days `in_company`, a change of pastimes is to be expected, and what is minded little is left out."""
     pairs = sorted(zip(observed, usual, strict=True), key=lambda pair: pair[0].topic)
     questions = [Question(one, its, side) for one, its in pairs for side in one.measure.sides]
-    shape = len(questions), len(in_company)
-    level = np.reshape([minded(one.observed.measure.key, one.side) for one in questions], (-1, 1))
-    asked = np.reshape([one.usual.has_past & one.observed.asked for one in questions], shape).astype(bool)
-    asked &= ~(in_company & (level == LITTLE))
-    z = np.where(asked, np.reshape([_toward(question) for question in questions], shape), np.nan)
-    surprise = np.nan_to_num(surprise_at(z))
-    rarer_than = np.reshape([GRAVE.get(one.observed.measure.key, 1e-300) for one in questions], (-1, 1))
-    grave = surprise >= -np.log(rarer_than)
 
-    is_happening = np.reshape([one.observed.measure.tally.unit == "happened" for one in questions], (-1, 1))
+    def table(of: Callable[[Question], ArrayLike], kind: type = float) -> Any:
+        rows: Any = np.empty((len(questions), len(in_company)), kind)
+        for row, question in enumerate(questions):
+            rows[row] = of(question)
+        return rows
+
+    level = table(lambda one: minded(one.key, one.side))
+    asked = table(lambda one: one.usual.has_past & one.observed.asked, bool) & ~(
+        in_company & (level == LITTLE)
+    )
+    z = np.where(asked, table(_toward), np.nan)
+    surprise = np.nan_to_num(surprise_at(z))
+    by_itself = GRAVE | {"pacing": false_flags * SENSORS_ONLY["pacing"]}
+    grave = np.exp(-surprise) < table(lambda one: by_itself.get(one.key, 0))
+    is_paced = (asked & table(lambda one: one.key == "pacing", bool)).any(axis=0)
+    allowance = false_flags * np.where(is_paced, SENSORS_ONLY["rest"], 1)
+
+    is_happening = table(lambda one: one.observed.is_happening, bool)
+    least_chance = np.where(is_happening, table(lambda one: one.usual.middle), 0)
     _, topics = np.unique([question.observed.topic for question in questions], return_index=True)
+    in_runs = np.where(table(lambda one: one.is_missed_dose, bool), np.nan, z)  # those are told as a stop
     excess, chance = {}, {}
-    for days, share in RUNS.items():
-        over_run = surprise if days == 1 else _over_run(z, surprise, is_happening, days)
-        excess[days] = np.maximum(over_run + np.log(level), 0)
-        total = np.maximum.reduceat(excess[days], topics).sum(axis=0) if questions else np.zeros(shape[1])
-        chance[days] = _chance_of(total, expected=(level * asked).sum(axis=0)) / share
-    return Evidence(questions, surprise, grave, excess, chance)
+    for days in (1, *RUNS):
+        over_run = surprise if days == 1 else _over_run(in_runs, surprise, is_happening, days)
+        excess[days] = over_run + np.log(level)
+        total = np.maximum.reduceat(excess[days], topics).clip(0).sum(axis=0)
+        # A happening that is too common ever to count is no chance of a false flag.
+        chance[days] = _chance_of(
+            total, expected=(level * (asked & (least_chance**days < level))).sum(axis=0)
+        )
+        if days > 1:
+            lapse = np.exp(-(over_run * is_happening).max(axis=0, initial=0))
+            chance[days] = np.minimum(chance[days] / RUN_SHARE, lapse / LAPSE_SHARE)
+    return Evidence(questions, surprise, grave, excess, chance, allowance)
 
 
 def _toward(question: Question) -> Floats:
@@ -92,13 +121,10 @@ def _toward(question: Question) -> Floats:
 
 def _over_run(z: Floats, surprise: Floats, is_happening: Bools, days: int) -> Floats:
     """Chances of a happening multiply. Amounts are averaged, so that no one day can carry the rest."""
-    each = np.where(is_happening, np.minimum(surprise, -np.log(MUCH)), np.minimum(z, FAR_OFF))
-    padded = np.pad(
-        np.where(z >= A_LITTLE_OFF, each, np.nan), ((0, 0), (days - 1, 0)), constant_values=np.nan
-    )
-    total = sum(padded[:, lag : lag + z.shape[1]] for lag in range(days)) / (1 + (days - 1) * LIKE_YESTERDAY)
-    average = total * np.sqrt((1 + (days - 1) * LIKE_YESTERDAY) / days)
-    return np.nan_to_num(np.where(is_happening, total, surprise_at(average)))
+    each = np.where(z >= A_LITTLE_OFF, np.where(is_happening, surprise, np.minimum(z, FAR_OFF)), np.nan)
+    padded = np.hstack([np.full((len(z), days - 1), np.nan), each])
+    total = np.sum([padded[:, lag : lag + z.shape[1]] for lag in range(days)], axis=0)
+    return np.nan_to_num(np.where(is_happening, total, surprise_at(total / np.sqrt(days))))
 
 
 def _chance_of(total: Floats, expected: Floats) -> Floats:

@@ -10,7 +10,7 @@ from shvis_report.judging.absences import Absences
 from shvis_report.judging.coverage import Coverage
 from shvis_report.judging.doses import Dose
 from shvis_report.judging.measures import Hours
-from shvis_report.judging.observations import Observed, Window
+from shvis_report.judging.observations import Observed, Window, can_see
 from shvis_report.judging.past import recall, usual_range
 from shvis_report.judging.sentences import capitalised
 from shvis_report.judging.surprise import FEWEST_DAYS, Usual
@@ -97,12 +97,12 @@ def daily_table(
             if one.family == "sleep"
             else windows["day"].final
         )
-        closed[row] &= timeline.doubts(one.members).starts_in(timeline.each_day) == 0
+        closed[row] &= can_see(timeline.unknowable(one.members), timeline.each_day)
 
     def usual(values: Floats) -> Floats:
         recalled = recall(np.where(closed, values, np.nan).astype(np.float32), coverage.past)
         is_known = (recalled == recalled).sum(axis=-1) >= FEWEST_DAYS
-        return np.where(is_known & (not coverage.is_learning), usual_range(recalled), np.nan).astype(float)
+        return np.where(is_known & coverage.has_learnt, usual_range(recalled), np.nan).astype(float)
 
     (count_low, _, count_high), (minutes_low, _, minutes_high) = usual(count), usual(minutes)
     columns = {

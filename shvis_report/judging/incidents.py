@@ -68,13 +68,12 @@ def _not_done(timeline: Timeline, doses: list[Dose]) -> Found:
 
 def _new_labels(timeline: Timeline, coverage: Coverage) -> Found:
     """It may be a word for something grave that the vocabulary lacks. At first, only such words are new."""
-    days_before = np.cumsum(coverage.learnt_from) - coverage.learnt_from
     for label, meaning in timeline.meanings.items():
         if label in timeline.derived or meaning.outcome or meaning.family == "emergency":
             continue
         first = _rows_of(label, timeline).start[0]
         day = timeline.day_of(first)
-        if days_before[day] >= (LEARNING_DAYS if meaning.family else 1):
+        if coverage.learnt_from[:day].sum() >= (LEARNING_DAYS if meaning.family else 1):
             said, at = f"“{timeline.names[label]}” recorded for the first time", timeline.time(first)
             told = f"{said}, at {timeline.moment(first, day)}."
             yield day, Finding("new_label", label, told, NOTE, False, (label,), headline=said, at=at)
@@ -82,7 +81,7 @@ def _new_labels(timeline: Timeline, coverage: Coverage) -> Found:
 
 def _silences(timeline: Timeline, coverage: Coverage, presence: Presence | None) -> Found:
     """Each long gap in the labels that has ended, unless the system is known to have been down."""
-    gaps, days = (each[coverage.long_gaps >= 0] for each in (coverage.gaps, coverage.long_gaps))
+    gaps, days = coverage.gaps.long, coverage.gaps.long_on
     # A row that could not be read may be all that is missing. A minute's margin takes in its marks.
     unreadable = timeline.doubts(timeline.doubtful).starts_in(Spans(gaps.start - 1, gaps.end + 1)) > 0
     visited = Spans.union(timeline.guests.values()).touching(gaps) > 0

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from shvis_report.judging.doses import Dose
+from shvis_report.judging.doses import REGULAR, Dose
 from shvis_report.judging.observations import Observed
-from shvis_report.judging.policy import GRAVE
 from shvis_report.judging.sentences import capitalised, in_brief, over_days
+from shvis_report.judging.surprise import FEWEST_DAYS
 from shvis_report.judging.timeline import Timeline
 from shvis_report.judging.verdicts import Verdicts
 from shvis_report.model.report import Matter
@@ -15,7 +15,7 @@ from shvis_report.model.spans import Bools, Ints, Spans
 from shvis_report.model.wording import date_range, day_month, listed
 
 STOPPED_AFTER = 3  # days running
-LATELY, FEWEST_MISSES = 28, 3  # the days over which a pattern is counted, and the misses that make one
+LATELY, FEWEST_LAPSES = 28, 3  # the days over which a pattern is counted, and the lapses that make one
 MOST_IN_A_SPELL = 4  # measures that its sentence gives
 
 
@@ -52,15 +52,11 @@ def _spells(verdicts: Verdicts, judged: Bools, timeline: Timeline) -> Iterator[M
     for first, last in zip(spells.start.astype(int).tolist(), spells.end.astype(int).tolist(), strict=True):
         telling = int(min(ends[(ends >= first) & (ends <= last)], key=lambda day: -verdicts.score[day]))
         leading = verdicts.evidence.questions[verdicts.reasons(telling, verdicts.run[telling])[0]]
-        is_a_stop = leading.observed.measure.key in GRAVE and leading.observed.measure.tally.is_lack
-        if not (is_a_stop and last - first + 1 >= STOPPED_AFTER):
-            words = spell_words(verdicts, range(first, last + 1), telling, timeline)
+        if leading.key != "no_meals":  # which is told as a stop
+            headline, sentence = spell_words(verdicts, range(first, last + 1), telling, timeline)
             standing = not (judged & leading.observed.final)[last + 1 :].any()
-            dates, noticed = (
-                (timeline.date(first), timeline.date(last)),
-                timeline.date(ends[ends >= first][0]),
-            )
-            yield Matter("spell", f"spell from {dates[0]}", *dates, standing, *words, noticed)
+            since, until, noticed = map(timeline.date, (first, last, ends[ends >= first][0]))
+            yield Matter("spell", f"spell from {since}", since, until, standing, headline, sentence, noticed)
 
 
 def _by_name(doses: list[Dose]) -> Iterator[tuple[str, Bools, Bools, dict[int, tuple[float, str]]]]:
@@ -68,8 +64,7 @@ def _by_name(doses: list[Dose]) -> Iterator[tuple[str, Bools, Bools, dict[int, t
     for name in dict.fromkeys(dose.subject.noun for dose in doses):
         same = [dose for dose in doses if dose.subject.noun == name]
         missed = np.any([dose.missed for dose in same], axis=0)
-        recorded = np.any([(dose.state == "recorded") & dose.expected for dose in same], axis=0)
-        recorded |= (same[-1].state == "recorded") & ~missed
+        recorded = np.any([dose.state == "recorded" for dose in same], axis=0) & ~missed
         yield name, missed, recorded, {day: row for dose in same for day, row in dose.outcomes.items()}
 
 
@@ -84,10 +79,11 @@ def _stops(
         last = timeline.days - 1 if standing else int(days[-1])
         since, until = timeline.date(first), timeline.date(last)
         when = f"from {day_month(since)}" + (" on" if standing else f" to {day_month(until)}")
-        said = listed([f"“{words}”" for words in dict.fromkeys(why[day] for day in days if day in why)][-3:])
-        told = f"No {subject} recorded on {len(days)} days running, {when}." + (
-            said and f" The log says {said}."
+        said = listed(
+            [f"“{words}”" for words in dict.fromkeys(why[day] for day in days.tolist() if day in why)][-3:]
         )
+        told = f"No {subject} recorded on {len(days)} days running, {when}."
+        told += f" The log says {said}." if said else ""
         brief = f"No {subject} recorded {f'for {len(days)} days' if standing else when}"
         yield Matter("stopped", subject, since, until, standing, brief, told, timeline.date(third))
 
@@ -108,25 +104,23 @@ def _stopped_meals(observed: list[Observed], timeline: Timeline) -> Iterator[Mat
             for start in rows.start
         }
         # Where meals are only logged now and then, days without any are no stop.
-        share = np.cumsum(present) / np.maximum(np.cumsum(present | lacking), 1)
-        lacking &= np.logical_or.accumulate((share >= 0.8) & (np.cumsum(present) >= 5)) | np.isin(
-            range(timeline.days), list(refused)
+        so_far = np.cumsum(present)
+        is_regular = np.logical_or.accumulate(
+            so_far >= np.maximum(FEWEST_DAYS, REGULAR * np.cumsum(present | lacking))
         )
-        yield from _stops(one.title.lower(), lacking, present, refused, timeline)
+        is_regular[list(refused)] = True
+        yield from _stops(one.title.lower(), lacking & is_regular, present, refused, timeline)
 
 
 def _patterns(doses: list[Dose], timeline: Timeline) -> Iterator[Matter]:
-    """A dose that is missed too often for a miss to be out of character."""
+    """A dose that is missed time and again. A run of misses is one time."""
     for name, missed, recorded, _ in _by_name(doses):
         days = np.flatnonzero(missed | recorded)[-LATELY:]
         misses = days[missed[days]]
-        if (
-            len(misses) >= max(FEWEST_MISSES, GRAVE["missed_dose"] * len(days))
-            and days[-1] >= timeline.days - LATELY
-        ):
-            tally = f"recorded on {len(days) - len(misses)} of the last {len(days)} days"
-            latest = day_month(timeline.date(misses[-1]))
-            told = capitalised(f"{name} is often not recorded: it was {tally}, and last missed on {latest}.")
-            dates = timeline.date(misses[0]), timeline.date(timeline.days - 1)
+        lapses = misses[days_running(missed, recorded)[misses] == 1]
+        if len(lapses) >= FEWEST_LAPSES and days[-1] >= timeline.days - LATELY:
             brief = capitalised(f"{name} is often not recorded")
-            yield Matter("pattern", name, *dates, True, brief, told, timeline.date(misses[FEWEST_MISSES - 1]))
+            first, latest, noticed = map(timeline.date, (misses[0], misses[-1], lapses[FEWEST_LAPSES - 1]))
+            tally = f"recorded on {len(days) - len(misses)} of the last {len(days)} days"
+            told = f"{brief}: it was {tally}, and last missed on {day_month(latest)}."
+            yield Matter("pattern", name, first, timeline.date(timeline.days - 1), True, brief, told, noticed)

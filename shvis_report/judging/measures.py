@@ -3,15 +3,27 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from shvis_report.judging.tallies import ANY, FIRST, LAST, LONGEST, MINUTES, NONE, REPEATED, TIMES, Tally
+from shvis_report.judging.tallies import (
+    ANY,
+    BUSIEST,
+    FIRST,
+    LAST,
+    LONGEST,
+    MINUTES,
+    NONE,
+    REPEATED,
+    TIMES,
+    Tally,
+)
 
 Side = Literal["more", "less"]
 MORE: tuple[Side, ...] = ("more",)
 LESS: tuple[Side, ...] = ("less",)
 EITHER = MORE + LESS
-# "night" is the one that this person usually keeps, "slept" holds the sleep of that very night, "waking"
-# follows it, and "daytime" is that without the evening. A dose has hours of its "own".
-Hours = Literal["day", "night", "slept", "waking", "daytime", "own"]
+# "slept", "abed" and "dead of night" are described in Nights. "daytime" runs from the first of them to the
+# evening, and a dose has hours of its "own".
+Hours = Literal["day", "daytime", "slept", "abed", "dead of night", "own"]
+NIGHTLY = ("slept", "abed", "dead of night")
 
 
 @dataclass(frozen=True)
@@ -23,72 +35,80 @@ class Measure:
     sides: tuple[Side, ...]  # the directions that matter
     words: str  # "Its title | what was seen"
     sensed: str = ""  # the same, where sensors show less than a label would
-    lasting: float = 0  # the least lasting change in it that is worth telling; 0 for none
+    least_spread: float = 0  # nobody is taken to be more regular than this; by default, the tally's own
+    lasting: float = 0  # the least lasting change that is worth telling; 0 for none
     on_its_days: bool = False  # a day without any is left to another measure
 
 
 # fmt: off
 MEASURES = (
-    Measure("sleep", "asleep", MINUTES, "slept", EITHER, "Sleep | {only}{length} of sleep in the night",
-            "Time in bed | {only}{length} in bed in the night", lasting=40),
+    Measure("sleep", "asleep", MINUTES, "slept", EITHER, "Sleep | {length} of sleep in the night",
+            "Time in bed | {length} in bed in the night", lasting=40),
     Measure("bedtime", "in_bed", FIRST, "slept", EITHER, "Bedtime | went to bed at {clock}", lasting=45),
-    Measure("rising", "in_bed", LAST, "slept", EITHER, "Getting-up time | got up at {clock}", lasting=45),
-    Measure("night_up", "breaks", TIMES, "slept", MORE, "Times up at night | a broken night: up {times}",
+    Measure("rising", "in_bed", LAST, "slept", EITHER, "Getting-up time | in bed until {clock}", lasting=45),
+    Measure("night_up", "breaks", TIMES, "slept", MORE, "Times up at night | up {times} in a broken night",
             lasting=1),
     Measure("night_awake", "breaks", MINUTES, "slept", MORE,
-            "Time up at night | a broken night: up for {length} in all"),
+            "Time up at night | up for {length} in a broken night"),
     Measure("day_sleep", "asleep", MINUTES, "daytime", MORE,
             "Daytime sleep | {length} of sleep in the daytime",
-            "Time in bed by day | {length} in bed in the daytime", lasting=45),
-    Measure("night_toilet", "toilet", TIMES, "night", MORE,
+            "Time in bed by day | {length} in bed in the daytime", least_spread=35, lasting=45),
+    Measure("resting", "resting", MINUTES, "daytime", MORE,
+            "Time sitting or lying by day | {length} sitting or lying down in the daytime", lasting=60),
+    Measure("busy", "busy", MINUTES, "day", LESS,
+            "Time up and about | up and about at home for {length}", lasting=45),
+    Measure("night_busy", "busy", MINUTES, "dead of night", MORE,
+            "Time up and about at night | up and about for {length} at night"),
+
+    Measure("night_toilet", "toilet", TIMES, "abed", MORE,
             "Toilet visits at night | {count} toilet visit{s} at night",
             "Bathroom visits at night | {count} bathroom visit{s} at night", lasting=0.7),
-    Measure("toilet", "toilet", TIMES, "day", EITHER, "Toilet visits | {only}{count} toilet visit{s}",
-            "Bathroom visits | {only}{count} bathroom visit{s}", lasting=1.5),
+    Measure("toilet", "toilet", TIMES, "day", EITHER, "Toilet visits | {count} toilet visit{s}",
+            "Bathroom visits | {count} bathroom visit{s}", lasting=1.5),
     Measure("toilet_stay", "toilet", LONGEST, "day", MORE,
             "Longest toilet visit | a toilet visit of {length}",
-            "Longest bathroom visit | a bathroom visit of {length}", on_its_days=True),
+            "Longest bathroom visit | a bathroom visit of {length}"),
     Measure("washing_stay", "washing", LONGEST, "day", MORE,
-            "Longest wash | {length} of washing at a stretch",
-            on_its_days=True),
+            "Longest wash | {length} of washing at a stretch"),
+
     Measure("no_meals", "meals", NONE, "day", MORE, "Meals or cooking | no meals or cooking recorded",
             "Kitchen use | no kitchen use recorded", lasting=0.4),
-    Measure("meals", "meals", TIMES, "day", LESS, "Mealtimes | meals or cooking recorded {only}{times}",
-            "Kitchen use | kitchen used {only}{times}", lasting=0.7),
+    Measure("meals", "mealtimes", TIMES, "day", LESS, "Mealtimes | meals or cooking recorded {times}",
+            "Kitchen use | kitchen used {times}", lasting=0.7),
     Measure("meal_time", "meals", MINUTES, "day", EITHER,
-            "Time on meals or cooking | {only}{length} of meals or cooking",
-            "Time in the kitchen | {only}{length} in the kitchen", on_its_days=True),
-    Measure("night_meals", "meals", MINUTES, "night", MORE,
+            "Time on meals or cooking | {length} of meals or cooking",
+            "Time in the kitchen | {length} in the kitchen", on_its_days=True),
+    Measure("night_meals", "meals", MINUTES, "dead of night", MORE,
             "Meals or cooking at night | {length} of meals or cooking at night",
-            "Time in the kitchen at night | {length} in the kitchen at night"),
-    Measure("out_at_night", "out", ANY, "night", MORE, "Out at night | out of the home at night"),
-    Measure("out", "out", MINUTES, "day", EITHER, "Time out | out of the home for {only}{length}",
-            lasting=45),
+            "Time in the kitchen at night | {length} in the kitchen at night", least_spread=5),
+
+    Measure("out_at_night", "out", ANY, "dead of night", MORE, "Out at night | out of the home at night"),
+    Measure("out", "out", MINUTES, "day", EITHER, "Time out | out of the home for {length}",
+            least_spread=60, lasting=45),
     Measure("outings", "out", TIMES, "day", MORE, "Outings | went out {times}", lasting=1),
     Measure("no_outing", "out", NONE, "day", MORE, "Going out | no outing recorded", lasting=0.35),
-    Measure("resting", "resting", MINUTES, "waking", MORE,
-            "Time sitting or lying | {length} sitting or lying down", lasting=60),
-    Measure("busy", "busy", MINUTES, "day", LESS,
-            "Time up and about | up and about at home for {only}{length}", lasting=45),
-    Measure("night_busy", "busy", MINUTES, "night", MORE,
-            "Time up and about at night | up and about for {length} at night"),
-    Measure("movement", "movement", TIMES, "day", EITHER,
-            "Movement | {more} movement than usual: {count} sensor activation{s}", lasting=40),
-    Measure("night_movement", "movement", TIMES, "night", MORE,
-            "Movement at night | a restless night: {count} sensor activation{s}", lasting=15),
+
     Measure("missed_dose", "dose", NONE, "own", MORE, "{noun} | no {noun} recorded", lasting=0.3),
-    Measure("double_dose", "dose", REPEATED, "own", MORE,
-            "Repeats of {noun} | {noun} recorded more than once"),
+    Measure("double_dose", "dose", REPEATED, "own", MORE, "{noun} again | {noun} recorded more than once"),
     Measure("dose_time", "dose", FIRST, "own", EITHER, "The time of {noun} | {noun} recorded at {clock}",
             lasting=60),
     Measure("no_doses", "medication", NONE, "day", MORE, "Medication | no medication recorded all day"),
+
     Measure("no_label", "label", NONE, "day", MORE, "{noun} | no {noun} recorded", lasting=0.5),
-    Measure("label_minutes", "label", MINUTES, "day", EITHER, "Time on {noun} | {only}{length} of {noun}",
+    Measure("label_minutes", "label", MINUTES, "day", EITHER, "Time on {noun} | {length} of {noun}",
             lasting=30, on_its_days=True),
-    Measure("label_times", "label", TIMES, "day", EITHER, "{noun} | {noun} recorded {only}{times}",
+    Measure("label_times", "label", TIMES, "day", EITHER, "{noun} | {noun} recorded {times}",
             lasting=1.5, on_its_days=True),
-    Measure("appliance", "appliance", TIMES, "day", EITHER, "Use of {noun} | {noun} used {only}{times}",
-            lasting=2),
-    Measure("room", "room", MINUTES, "day", EITHER, "Time in {noun} | {only}{length} in {noun}"),
+    Measure("odd_hours", "misplaced", MINUTES, "day", MORE,
+            "Time on {noun} at odd hours | {length} of {noun} at an odd hour", least_spread=15),
+
+    Measure("movement", "movement", TIMES, "day", EITHER,
+            "Movement | {more} movement than usual: {count} sensor activation{s}", lasting=40),
+    Measure("night_movement", "movement", TIMES, "dead of night", MORE,
+            "Movement at night | {count} sensor activation{s} in the night", least_spread=5, lasting=15),
+    Measure("pacing", "walks", BUSIEST, "day", MORE,
+            "Moves between rooms | much moving about: {count} moves between rooms in three hours"),
+    Measure("room", "room", MINUTES, "day", EITHER, "Time in {noun} | {length} in {noun}", least_spread=60),
+    Measure("appliance", "appliance", TIMES, "day", EITHER, "Use of {noun} | {noun} used {times}", lasting=2),
 )
 # fmt: on

@@ -12,14 +12,17 @@ from shvis_report.model.time import DAY, HOUR
 
 REACH = 5 * HOUR  # sleep this near to the middle of the night is the night's, however broken
 SETTLING = 30  # and so is sleep that follows or leads into it within this many minutes
-SMALL_HOURS = 2 * HOUR  # either side of the middle: the night of someone whose sleep is not recorded
+SMALL_HOURS = 90  # either side of the middle, which is night for anyone
 ROUNDED_TO = 15
 
 
 @dataclass(frozen=True)
 class Nights:
-    slept: Spans  # by date: hours that hold all of the night's sleep
-    own: Spans  # by date: from a late bedtime to an early rising, as the past days had them
+    """Each has a span for each date, but for the breaks."""
+
+    slept: Spans  # hours that hold all of the night's sleep
+    dead: Spans  # from an hour after a late bedtime to an hour before an early rising, by the past days
+    abed: Spans  # the same, stretched to that night's own bedtime and rising
     breaks: Spans  # time up between a night's bedtime and its rising
     is_over: Bools
 
@@ -36,14 +39,18 @@ def find_nights(timeline: Timeline, coverage: Coverage) -> Nights:
     slept = each_day(days, np.fmin(bedtime, middle - REACH), np.fmax(rising, middle + REACH))
 
     (_, early), _, (late, _) = usual_range(recall(np.array([bedtime, rising]), coverage.past))
-    opens = np.ceil(np.minimum(late, middle - HOUR) / ROUNDED_TO) * ROUNDED_TO
-    closes = np.floor(np.clip(early, middle + HOUR, middle + 12 * HOUR) / ROUNDED_TO) * ROUNDED_TO
-    own = each_day(
-        days, np.nan_to_num(opens, nan=middle - SMALL_HOURS), np.nan_to_num(closes, nan=middle + SMALL_HOURS)
-    )
+    opens = np.ceil(np.fmin(late + HOUR, middle - SMALL_HOURS) / ROUNDED_TO) * ROUNDED_TO
+    closes = np.floor(np.fmax(early - HOUR, middle + SMALL_HOURS) / ROUNDED_TO) * ROUNDED_TO
+    abed = each_day(days, np.fmin(opens, bedtime), np.fmax(closes, rising))
 
     pauses = timeline.spans_of(timeline.labels_in("sleep", "nap")).joined(PAUSE).pauses()
     between = each_day(days, np.nan_to_num(bedtime), np.nan_to_num(rising))
-    over = np.fmax(rising + SETTLING, np.nan_to_num(early, nan=middle + SMALL_HOURS))
+    over = np.fmax(rising + SETTLING, np.fmax(early, closes))
     over[np.isnan(rising)] = middle + REACH
-    return Nights(slept, own, pauses.begun_in(between), np.arange(days) * DAY + over <= timeline.heard)
+    return Nights(
+        slept,
+        each_day(days, opens, closes),
+        abed,
+        pauses.begun_in(between),
+        each_day(days).start + over <= timeline.heard,
+    )

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from shvis_report.judging.coverage import LACK_TOLERANCE, Coverage
-from shvis_report.judging.measures import MEASURES, Hours, Measure
+from shvis_report.judging.measures import MEASURES, NIGHTLY, Hours, Measure
 from shvis_report.judging.nights import Nights
 from shvis_report.judging.subjects import Subject
 from shvis_report.judging.tallies import LONGEST
@@ -44,9 +44,18 @@ class Observed:
         return np.where(self.final, self.values, np.nan)
 
     @property
+    def name(self) -> str:
+        """What a finding about it is said to be about: a label, a dose, or else the measure."""
+        return self.subject.key if self.subject.noun else self.measure.key
+
+    @property
+    def is_happening(self) -> bool:
+        return self.measure.tally.unit == "happened"
+
+    @property
     def topic(self) -> str:
         """What happens at night is a matter apart from the same thing by day."""
-        return self.subject.topic + (" at night" if self.measure.hours in ("night", "slept") else "")
+        return self.subject.topic + (" at night" if self.measure.hours in NIGHTLY else "")
 
     @property
     def title(self) -> str:
@@ -69,14 +78,14 @@ def windows_of(timeline: Timeline, coverage: Coverage, nights: Nights) -> dict[H
     dark = Spans(dark.start, np.minimum(dark.end, timeline.heard))
     is_lit = dark.minutes_in(nights.slept) <= LACK_TOLERANCE * nights.slept.minutes
     is_lit &= nights.slept.start < timeline.heard
-    went_out = coverage.outings.starts_in(nights.own) > 0
-    waking, daytime = Spans(nights.slept.end, days.end), Spans(nights.slept.end, evenings)
+    went_out = coverage.outings.starts_in(nights.dead) > 0
+    daytime = Spans(nights.slept.end, evenings)
     return {
         "day": Window(days, always, coverage.has_seen(days) & coverage.whole),
-        "waking": Window(waking, always, coverage.has_seen(waking)),
         "daytime": Window(daytime, always, coverage.has_seen(daytime)),
         "slept": Window(nights.slept, is_lit, is_lit & nights.is_over),
-        "night": Window(nights.own, is_lit | went_out, is_lit & (nights.own.end <= timeline.heard)),
+        "abed": Window(nights.abed, is_lit, is_lit & nights.is_over),
+        "dead of night": Window(nights.dead, is_lit | went_out, is_lit & (nights.dead.end <= timeline.heard)),
     }
 
 
@@ -86,12 +95,11 @@ def observe(
     days = windows["day"].spans
     at_home = coverage.pace.share(coverage.outings, days) <= OUT_TOLERANCE
     for subject in subjects:
-        can_see = {hours: _can_see(subject.blind, window.spans) for hours, window in windows.items()}
-        first = subject.spans.start[0] if len(subject.spans) else np.inf
+        asked = days.end > subject.since
         for measure in (measure for measure in MEASURES if measure.role == subject.role):
             window = windows[measure.hours]
             values = measure.tally.count(subject, window.spans)
-            known, final = window.known & can_see[measure.hours], window.final
+            known, final = window.known & can_see(subject.blind, window.spans), window.final
             if measure.on_its_days:
                 known &= values > 0
             if measure.tally is LONGEST:  # an hour of it may never have passed
@@ -100,11 +108,12 @@ def observe(
                 known &= ~(spanned | np.append(spanned[1:], False)) | (values > 2 * HOUR)
             if measure.hours == "day" and subject.role != "out":
                 final = final & at_home
-            asked = days.end > first
+            if subject.estimated:  # before its first estimate, labels may have stood in its place
+                known &= asked
             yield Observed(measure, subject, window.spans, np.where(known, values, np.nan), final, asked)
 
 
-def _can_see(blind: Spans, hours: Spans) -> Bools:
+def can_see(blind: Spans, hours: Spans) -> Bools:
     """Neither a row that could not be read, nor much time without its sensor."""
     if not len(blind):
         return np.ones(len(hours), bool)

@@ -26,6 +26,20 @@ def recall(values: Floats, past: Ints) -> Floats:
     return np.concatenate([values, padding], axis=-1).take(past, axis=-1)
 
 
+def share_of_past(happened: Bools, past: Ints) -> Floats:
+    """The mean of `recall` for a table with a row for each day, without its memory. 0 with no past."""
+    days = np.arange(len(past))
+    is_eligible = np.isin(days, past)
+    counted = happened & is_eligible[:, None]
+    so_far = np.cumsum(counted, axis=0, dtype=np.int32)
+    first, last = np.where(past < 0, days[-1], past).min(axis=1), past.max(axis=1)
+    total = (
+        so_far[last] - so_far[first] + counted[first] - counted * ((first < days) & (days < last))[:, None]
+    )
+    known = (past >= 0).sum(axis=1)[:, None]
+    return np.asarray(total * (known > 0) / np.maximum(known, 1))
+
+
 def usual_range(recalled: Floats) -> Floats:
     """RANGE along a new first axis, as values that really occurred."""
     ordered = np.sort(recalled, axis=-1)  # NaN goes last

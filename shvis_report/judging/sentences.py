@@ -4,7 +4,7 @@ import numpy as np
 
 from shvis_report.judging.evidence import Question
 from shvis_report.judging.observations import Observed
-from shvis_report.judging.tallies import ANY, LONGEST, REPEATED, Unit
+from shvis_report.judging.tallies import ANY, BUSIEST, LONGEST, REPEATED, Unit, bursts
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.spans import Spans
 from shvis_report.model.time import DAY
@@ -25,16 +25,16 @@ def headline(question: Question, day: int) -> str:
     """What was seen."""
     observed = question.observed
     value = float(observed.values[day])
+    only = "only " if question.side == "less" and value > 0 else ""
     return observed.wording.format(
         noun=observed.subject.noun,
-        only="only " if question.side == "less" and value > 0 else "",
         more=question.side,
-        length=duration(value),
+        length=only + duration(value) if value else "no time",
         clock=clock(value),
-        count=written(value, "count"),
+        count=only + written(value, "count") if value else "no",
         s="" if value == 1 else "s",
-        times={1: "once", 2: "twice"}.get(round(value), f"{value:.0f} times"),
-    )
+        times=only + {0: "not once", 1: "once", 2: "twice"}.get(round(value), f"{value:.0f} times"),
+    ).replace("no time of ", "no ")
 
 
 def sentence(question: Question, day: int, timeline: Timeline, is_still_out: bool) -> str:
@@ -87,13 +87,15 @@ def in_brief(question: Question, day: int) -> str:
     observed, unit = question.observed, question.observed.measure.tally.unit
     if unit == "happened":
         return headline(question, day)
-    way = {"more": "later", "less": "earlier"} if unit == "clock" else {"more": "up", "less": "down"}
+    way = {"more": "later", "less": "earlier"} if unit == "clock" else {"more": "higher", "less": "lower"}
     return f"{_uncapitalised(observed.title)} {way[question.side]}"
 
 
 def seen_in(observed: Observed, day: int) -> Spans:
-    """The occurrences that were counted, or the longest where only that was."""
-    pieces = observed.subject.occurrences.cut(observed.hours[day : day + 1])[0]
+    """The occurrences that were counted."""
+    pieces, days = observed.subject.occurrences.cut(observed.hours[day : day + 1])
+    if observed.measure.tally is BUSIEST and len(pieces):
+        return pieces[bursts(pieces, days).argmax() :][: int(observed.values[day])]
     is_longest = observed.measure.tally is LONGEST
     return pieces[np.argsort(-pieces.minutes, kind="stable")[:1]] if is_longest else pieces
 
@@ -108,7 +110,7 @@ def _when(observed: Observed, day: int, timeline: Timeline, is_still_out: bool) 
     opens, closes = observed.hours.start[day], observed.hours.end[day]
     is_open = len(seen) and seen.end.max() >= timeline.heard and timeline.ongoing.intersection(subject.labels)
     going = ", and still going when the log ends" if is_open and measure.tally.unit != "count" else ""
-    if measure.tally is LONGEST:
+    if measure.tally in (LONGEST, BUSIEST):
         return f", from {timeline.moment(seen.start[0], day)}{going}"
     if measure.tally is REPEATED:
         return f", at {listed([timeline.moment(start, day) for start in seen.start])}"
@@ -118,9 +120,10 @@ def _when(observed: Observed, day: int, timeline: Timeline, is_still_out: bool) 
         if whole.end[0] >= timeline.heard and is_still_out:
             return f", from {timeline.moment(start, day)}, with no return recorded"
         return ", " + (timeline.from_to(start, end, day) if end > start else f"from {clock(start)}")
-    if measure.hours == "day" or measure.tally.unit in ("clock", "happened") or not len(seen):
+    is_all_day = measure.hours == "day" and subject.role != "misplaced"
+    if is_all_day or measure.tally.unit in ("clock", "happened") or not len(seen):
         return going
-    if measure.hours == "night" and measure.tally.unit == "count":
+    if measure.hours in ("dead of night", "abed") and measure.tally.unit == "count":
         return f", between {clock(opens)} and {clock(closes)}"
     is_broken = measure.key == "sleep" and len(seen.joined(30)) > 1
     between = f", {'broken, ' if is_broken else ''}between {clock(seen.start[0])} and {clock(seen.end.max())}"

@@ -9,13 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from shvis_report.judging.past import recall, usual_range
-from shvis_report.judging.tallies import Unit
 from shvis_report.model.spans import Bools, Floats, Ints
 
 FEWEST_DAYS = 6
-# Lengths and counts are compared by their square roots, which vary alike whether they are large or small.
-# Nobody is taken to be more regular than this: at 8 h of sleep, half an hour; at 6 visits, one and a half.
-LEAST_SPREAD: dict[Unit, float] = {"minutes": 0.7, "count": 0.3, "clock": 25}
 TAIL_WEIGHT = 12  # Student's degrees of freedom with a long past: real lives have heavier tails than normal
 PRIOR_DAYS = 0.25  # what has never happened is taken to have happened on this many days
 WEEKLY_HABIT, FEWEST_WEEKS = 0.4, 4  # a weekday on which something is this much likelier has its own past
@@ -30,7 +26,7 @@ class Usual:
 
     z: Floats  # the tail probability as a distance in a normal distribution; NaN where too little is known
     has_past: Bools
-    # For an amount, the usual range. For a happening, on how many past days it did, and of how many.
+    # For an amount, the usual range. For a happening: the past days that had it, its chance, and all of them.
     low: Floats
     middle: Floats
     high: Floats
@@ -41,31 +37,21 @@ def surprise_at(z: Floats) -> Floats:
     return np.asarray(np.interp(z, _Z, _SURPRISE))
 
 
-def compare_amounts(unit: Unit, values: Floats, settled: Floats, past: Ints) -> list[Usual]:
+def compare_amounts(values: Floats, settled: Floats, least_spread: Floats, past: Ints) -> list[Usual]:
     """Student's t about the median, with a spread for each side. Each row is one measure."""
-    ranges = usual_range(recall(settled.astype(np.float32), past)).astype(float)
-    scale = np.asarray if unit == "clock" else lambda amounts: np.sqrt(amounts + 3 / 8)
-    middle = scale(ranges[1])
-    distance = scale(values) - middle
-    others = recall(scale(settled).astype(np.float32), past) - middle.astype(np.float32)[..., None]
-    known = others == others
-    days = np.count_nonzero(known, axis=-1)
-    np.copyto(others, 0, where=~known)
-    spread = _spread(others, distance, days)
-    t = distance / np.sqrt(np.maximum(spread, LEAST_SPREAD[unit]) ** 2 * (1 + 1.5 / np.maximum(days, 1)))
+    recalled = recall(settled.astype(np.float32), past)
+    ranges, days = usual_range(recalled), np.count_nonzero(recalled == recalled, axis=-1)
+    distance = values - ranges[1]
+    same_side = np.fmax((recalled - ranges[1][..., None]) * np.sign(distance, dtype=np.float32)[..., None], 0)
+    spread = np.sqrt(2 * np.einsum("...i,...i", same_side, same_side) / np.maximum(days - 1, 1))
+    # The median is itself uncertain, by about 1.5 / days of the variance.
+    t = distance / np.sqrt(np.maximum(spread, least_spread[:, None]) ** 2 * (1 + 1.5 / np.maximum(days, 1)))
     freedom = 1 / (1 / TAIL_WEIGHT + 1 / np.maximum(days - 1, 1))
     # Wallace's approximation to the normal distance with the same tail.
     z = np.sign(t) * np.sqrt(freedom * np.log1p(t**2 / freedom)) * (8 * freedom + 1) / (8 * freedom + 3)
     has_past = days >= FEWEST_DAYS
-    z, ranges = np.where(has_past, z, np.nan), np.where(has_past, ranges, np.nan)
-    return [Usual(*row, np.zeros(len(past), bool)) for row in zip(z, has_past, *ranges, strict=True)]
-
-
-def _spread(others: Floats, distance: Floats, days: Ints) -> Floats:
-    squares = np.einsum("...i,...i", others, others)
-    same_side = np.maximum(others * np.sign(distance).astype(np.float32)[..., None], 0)
-    side = np.einsum("...i,...i", same_side, same_side)
-    return np.asarray(np.sqrt((squares / 2 + side) / np.maximum(days - 1, 1)))
+    z, ranges = np.where(has_past, z, np.nan), np.where(has_past, ranges, np.nan).astype(float)
+    return list(map(Usual, z, has_past, ranges[0], ranges[1], ranges[2], np.zeros_like(has_past)))
 
 
 def compare_happenings(values: Floats, settled: Floats, past: Ints) -> list[Usual]:
@@ -83,4 +69,4 @@ def compare_happenings(values: Floats, settled: Floats, past: Ints) -> list[Usua
     times, days = np.where(weekly, weekday_times, times) * 1.0, np.where(weekly, weekdays, days) * 1.0
     chance = (times + PRIOR_DAYS) / (days + 2 * PRIOR_DAYS)
     z = np.where(has_past & (values == 1), np.interp(-np.log(chance), _SURPRISE, _Z), np.nan)
-    return [Usual(*row) for row in zip(z, has_past, times, chance, days, weekly, strict=True)]
+    return list(map(Usual, z, has_past, times, chance, days, weekly))

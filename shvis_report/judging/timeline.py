@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from shvis_report.errors import LogError
 from shvis_report.judging.rhythm import find_hours
+from shvis_report.model.presence import Presence
 from shvis_report.model.recording import Recording
 from shvis_report.model.report import DayHours
 from shvis_report.model.settings import Family, Resident
@@ -36,6 +37,7 @@ class Timeline:
     own: dict[str, Spans]  # the resident's time by label, without overlaps
     guests: dict[str, Spans]
     doubtful: dict[str, Spans]  # the moments at which rows that could not be trusted start and end
+    blind: dict[str, Spans]  # when a derived label, or movement, could not be measured
     ongoing: frozenset[str]  # labels still going on when the log ended
     derived: frozenset[str]  # labels that were estimated from sensors
     meanings: dict[str, Meaning]
@@ -66,6 +68,11 @@ class Timeline:
     def occurrences(self) -> dict[str, Spans]:
         return {label: self.dated(spans, self.family(label))[0] for label, spans in self.counted.items()}
 
+    @property
+    def entries(self) -> Spans:
+        """The moments at which anything but sleep began."""
+        return _entries(self.own, self.meanings)
+
     @cached_property
     def visits(self) -> Spans:
         hosted = (label for label in self.own if self.family(label) == "visitors" or names_a_visitor(label))
@@ -93,6 +100,10 @@ class Timeline:
     def doubts(self, labels: Iterable[str]) -> Spans:
         return Spans.union(self.doubtful[label] for label in labels if label in self.doubtful)
 
+    def unknowable(self, labels: Sequence[str]) -> Spans:
+        """The moments of their doubtful rows, and the stretches in which their sensors were blind."""
+        return Spans.union([self.doubts(labels), *(self.blind[key] for key in labels if key in self.blind)])
+
     def noun(self, label: str) -> str:
         """The label as it reads within a sentence."""
         name = self.names[label]
@@ -111,7 +122,7 @@ class Timeline:
         return self._origin + timedelta(minutes=float(minutes))
 
     def times(self, minutes: Floats) -> NDArray[np.datetime64]:
-        return np.datetime64(self._origin, "us") + np.rint(minutes * 60e6).astype("timedelta64[us]")
+        return np.asarray(np.datetime64(self._origin, "us") + np.rint(minutes * 60e6).astype("m8[us]"))
 
     def minutes(self, times: Any) -> Floats:
         return _minutes_since(self.dates[0], times)
@@ -166,23 +177,33 @@ def lay_out(recording: Recording, settings: Resident) -> Timeline:
     meanings = meanings_of([*labels, *doubtful], settings, recording.meanings)
     # What ends on the stroke of midnight does not touch the next date.
     last = max(now, heard) if now - heard <= ENDED_AFTER else max(start.max(), end.max() - 1e-6)
-    asleep = [label for label in own if meanings[label].family == "sleep"]
+    asleep = Spans.union(spans for label, spans in own.items() if meanings[label].family == "sleep")
     return Timeline(
         dates=pd.date_range(origin, periods=int(last // DAY) + 1, name="date", unit="us"),
-        hours=find_hours(
-            Spans.pooled(spans for label, spans in own.items() if label not in asleep).starts,
-            Spans.union(own[label] for label in asleep),
-        ),
+        hours=find_hours(_entries(own, meanings), asleep),
         now=max(now, heard),
         heard=heard,
         own=own,
         guests=by_label(guest),
         doubtful=doubtful,
+        blind=_blind(recording.presence, origin),
         ongoing=frozenset(labels[code] for code in codes[ongoing & ~unended & ~guest]),
         derived=frozenset(labels[code] for code in np.unique(codes[derived])),
         meanings=meanings,
         names={label: settings.labels.get(label) or recording.labels.get(label, label) for label in meanings},
     )
+
+
+def _entries(own: dict[str, Spans], meanings: dict[str, Meaning]) -> Spans:
+    return Spans.pooled(spans for label, spans in own.items() if meanings[label].family != "sleep").starts
+
+
+def _blind(presence: Presence | None, origin: pd.Timestamp) -> dict[str, Spans]:
+    if presence is None or presence.blind.empty:
+        return {}
+    start, end = (_minutes_since(origin, presence.blind[column]) for column in ("start", "end"))
+    keys = presence.blind["activity"].to_numpy(str)
+    return {str(key): Spans.of(start[keys == key], end[keys == key]).joined() for key in np.unique(keys)}
 
 
 def _minutes_since(origin: pd.Timestamp, times: Any) -> Floats:

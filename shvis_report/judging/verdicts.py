@@ -17,16 +17,16 @@ class Verdicts:
     run: Ints  # by day: the length of the most telling run that ends there and is too odd for chance, or 0
 
     @classmethod
-    def of(cls, evidence: Evidence, false_flags: float, judged: Bools) -> "Verdicts":
-        lengths = np.array([days for days in RUNS if days > 1])
-        runs = np.array([evidence.chance[days] for days in lengths])
-        run = np.where(judged & (runs.min(axis=0) <= false_flags), lengths[runs.argmin(axis=0)], 0)
-        return cls(evidence, judged & (evidence.chance[1] <= false_flags), run)
+    def of(cls, evidence: Evidence, judged: Bools) -> "Verdicts":
+        lengths = np.array(RUNS)
+        runs = np.array([evidence.chance[days] for days in RUNS])
+        run = np.where(judged & (runs.min(axis=0) <= evidence.allowance), lengths[runs.argmin(axis=0)], 0)
+        return cls(evidence, judged & (evidence.chance[1] <= evidence.allowance), run)
 
     @property
     def spell_begins(self) -> Bools:
         """A run of days raises one alarm, when it is first too odd for chance."""
-        return (self.run > 0) & np.append(True, self.run[:-1] == 0)
+        return np.asarray((self.run > 0) & np.append(True, self.run[:-1] == 0))
 
     @property
     def score(self) -> Floats:
@@ -36,10 +36,15 @@ class Verdicts:
         strongest = evidence.surprise.max(axis=0, initial=0)  # which orders the ordinary days
         return np.asarray(together + (evidence.surprise * evidence.grave).sum(axis=0) + strongest / 10)
 
+    def alarms(self, day: int) -> list[int]:
+        """The questions that make a day unusual by itself."""
+        grave: list[int] = np.flatnonzero(self.evidence.grave[:, day]).tolist()
+        return grave + (self.reasons(day, 1) if self.by_itself[day] else [])
+
     def reasons(self, day: int, days: int) -> list[int]:
         """The questions behind a run of `days` that ends on a day: the strongest of each topic, in order."""
         excess = self.evidence.excess[days][:, day]
-        rows = np.flatnonzero(excess > PART_OF_IT * excess.max(initial=0))
+        rows = np.flatnonzero(excess >= min(PART_OF_IT * excess.max(), excess.max()))
         return self.one_a_topic(rows[np.argsort(-excess[rows], kind="stable")].tolist())
 
     def one_a_topic(self, rows: list[int]) -> list[int]:

@@ -79,7 +79,7 @@ class Spans:
         return np.asarray(self.starts_in(windows) + np.maximum(before - over, 0))
 
     def minutes_in(self, windows: "Spans") -> Floats:
-        return self._minutes_before(windows.end) - self._minutes_before(windows.start)
+        return np.asarray((self._minutes_before(windows.end) - self._minutes_before(windows.start)).round(7))
 
     def best_in(self, windows: "Spans", merit: Floats) -> Ints:
         """For each window, the span of most merit that starts in it, or -1."""
