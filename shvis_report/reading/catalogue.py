@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
+from itertools import compress, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +57,7 @@ class Catalogue:
     person: NDArray[np.int16]  # by its own column, an index into `people`, or NONE for everyone
     activity: NDArray[np.int32]  # an index into `activities`, or NONE
     likely_activity: NDArray[np.int32]  # differs where the label is a near miss for a commoner one
-    emergency: NDArray[np.int32]  # a second activity, told in a note
+    also: list[NDArray[np.int32]]  # the further activities that a line tells of, or NONE
     has_label: Mask  # if only one that stands for no activity
     bad_label: Mask
     begins: Mask
@@ -79,6 +79,11 @@ def catalogue_of(
         counts = count_entries(lines.entry[lines.is_record & (lines.start <= until)], len(entries))
         (on_events if lines.layout.of_sensors else on_rows)[:] += counts
         ever += counts + count_entries(lines.entry[lines.start > until], len(entries))
+    numbers = {entry: number for number, entry in enumerate(entries)}
+    also = [[numbers[other] for other in entry.also] for entry in entries]
+    for number, others in enumerate(also):
+        on_rows[others] += on_rows[number] + on_events[number]
+        ever[others] += ever[number]
     counts, visitors = on_rows + on_events, settings.families.get("visitors", ())
     cut = [lines.entry[-1] for lines in files if lines.cut_short]
     likely_texts, bad_label = likely_labels(entries, counts, on_events, cut)
@@ -91,13 +96,8 @@ def catalogue_of(
         label if text == entry.label else parse_label(text, entry.person, visitors, bool(entry.sensor))
         for label, text, entry in zip(labels, likely_texts, entries, strict=True)
     ]
-    emergencies = [
-        Label(label.person, "" if meanings.get(label.key) == Meaning("emergency") else entry.emergency)
-        for label, entry in zip(labels, entries, strict=True)
-    ]
-    meanings |= {label.key: Meaning("emergency") for label in emergencies if label.written}
 
-    sound = {each[number] for each in (labels, emergencies) for number in np.flatnonzero(is_sound)}
+    sound = set(compress(labels, is_sound))
     # Later lines do say who is in the log, so that an id is the same at any time.
     is_present = (ever > 0) & ~bad_label
     people = _people(
@@ -109,10 +109,10 @@ def catalogue_of(
         return Activity(label_key(label.person) if people else "", label.key, label.guest)
 
     activities = sorted({activity_of(label) for label in sound if label.written})
-    numbers = {activity: number for number, activity in enumerate(activities)}
-    activity, likely_activity, emergency = (
-        np.array([numbers.get(activity_of(label), NONE) for label in each], np.int32)
-        for each in (labels, likely, emergencies)
+    places = {activity: number for number, activity in enumerate(activities)}
+    activity, likely_activity = (
+        np.array([places.get(activity_of(label), NONE) for label in each], np.int32)
+        for each in (labels, likely)
     )
     names, persons = _names(sound), {key: number for number, key in enumerate(people)}
     settled = meanings_of(names, settings, meanings)
@@ -127,8 +127,8 @@ def catalogue_of(
         np.array([persons.get(label_key(entry.person), NONE) for entry in entries], np.int16),
         activity,
         likely_activity,
-        emergency,
-        has_label=np.array([bool(entry.label or entry.emergency) for entry in entries]),
+        [np.append(activity, NONE)[list(nth)] for nth in zip_longest(*also, fillvalue=NONE)],
+        has_label=np.array([bool(entry.label or entry.also) for entry in entries]),
         bad_label=bad_label,
         begins=np.array([label.mark == BEGIN for label in labels]),
         ends=np.array([label.mark == END for label in labels]),
@@ -145,10 +145,11 @@ def count_entries(entry: NDArray[np.uint16], size: int) -> Counts:
 def _meanings(entries: Sequence[Entry], labels: Sequence[Label], is_sound: Mask) -> dict[str, Meaning]:
     """By the words as typed. What a log's columns show to be a dose is one, whatever it is called."""
     meanings = {label.key: meaning_of(label.written) for label in sorted(set(labels), reverse=True)}
-    for number in np.flatnonzero(is_sound).tolist():
-        label, dose = labels[number], entries[number].dose
+    for entry, label in compress(zip(entries, labels, strict=True), is_sound):
         meaning = meanings[label.key]
-        if (dose == "named" and meaning.family != "emergency") or (dose and meaning == Meaning()):
+        if entry.settled == "emergency":
+            meanings[label.key] = Meaning("emergency")
+        elif entry.settled and {meaning.family, meaning.undone}.isdisjoint({"emergency", "medication"}):
             as_a_dose = meaning_of(f"medication {label.written}")
             meanings[label.key] = as_a_dose if as_a_dose.undone else Meaning("medication")
     return meanings

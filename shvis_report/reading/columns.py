@@ -22,8 +22,10 @@ _ROLES = {
         bewohner residente persona personne home house household name""",
     "sensor": "sensor device entity capteur object appliance",
     "room": "room location place area zone raum piece",
-    "device_class": "deviceclass sensortype devicetype sensorkind kind type eventtype class category",
+    "device_class": """deviceclass sensortype devicetype sensorkind kind attribute capability type
+        eventtype class category name""",
     "value": "value sensorvalue state sensorstate status sensorstatus message reading",
+    "measure": "motion movement occupancy presence count counts activations triggers temperature temp power",
 }
 # What may follow such a heading, the most readable first.
 _ENDINGS = ("name", "", "label", "id", "code", "no", "nr", "number")
@@ -51,6 +53,9 @@ _GIVEN = "given|taken|administered|administration|intake|genommen|eingenommen|ge
 
 PLANNED = any_of(r"plan(ned)?|schedul\w+|due|expected|booked|remind\w+|prescribed")
 TAKEN = any_of(_GIVEN)
+DOSE_GIVEN = any_of(
+    rf"(meds?|medic\w+|pills?|tablets|drugs?) (were |was )?({_GIVEN}|refused|missed|status|outcome)$"
+)
 # When a row was typed or changed, which is no end of what it tells.
 CLERICAL = any_of(r"recorded|created|updated|modified|edited|saved|entered|logged|synced|exported")
 UTC = any_of("utc")
@@ -61,9 +66,12 @@ NOTES = any_of(
 # What is never the activity, however few the other columns of words are.
 ASIDE = any_of(r"tz|time ?zone|zone|id|uuid|email|tags?|source|unit|units|by|carer|staff|author|signed")
 _OUTCOME = any_of(
-    rf"(status|statut|estado|state|outcome|result|ergebnis|done|completed?|erledigt|eaten|{_GIVEN})"
-    r"( (code|at|time|yes no|y n|1 0|ok|today))?$"
+    rf"status|statut|estado|^state$|outcome|result|ergebnis|done|completed?|erledigt|eaten|success\w*|{_GIVEN}",
+    r"adherence|compliance",
 )
+_DATE_OR_AMOUNT = any_of(r"date$|quantity|qty|id")
+# Who did it, or how the record or the person stands: no word on whether it was done.
+_NO_OUTCOME = any_of(r"by$|sync\w*|upload\w*|pay\w*|bill\w*|invoic\w+|approv\w+|review\w*|mental|mood|route")
 
 
 def heading_is(heading: str, kind: re.Pattern[str]) -> bool:
@@ -86,7 +94,10 @@ def names_a_time(heading: str) -> bool:
 
 
 def names_an_outcome(heading: str) -> bool:
-    return heading_is(heading, _OUTCOME) or (asks_the_opposite(heading) and not heading_is(heading, ASIDE))
+    if heading_is(heading, _NO_OUTCOME):
+        return False
+    is_about_it = heading_is(heading, NOTES) or heading_is(heading, _DATE_OR_AMOUNT)
+    return asks_the_opposite(heading) or (heading_is(heading, _OUTCOME) and not is_about_it)
 
 
 def side_of(heading: str) -> Side | None:

@@ -113,7 +113,9 @@ def likely_labels(
         written[originals[key]] if key in originals else entry.label
         for key, entry in zip(keys, entries, strict=True)
     ]
-    garbled = np.array([is_garbled(entry.label + entry.person) for entry in entries])
+    garbled = np.array(
+        [entry.settled != "emergency" and is_garbled(entry.label + entry.person) for entry in entries]
+    )
     return likely, garbled | np.array([key in damaged for key in keys])
 
 

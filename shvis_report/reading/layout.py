@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
+from shvis_report.model.settings import Family
 from shvis_report.reading.cells import Splitter
 
 Columns = tuple[int, ...]
@@ -29,9 +30,8 @@ class Entry(NamedTuple):
     value: str = ""
     answers: tuple[tuple[str, str], ...] = ()  # the heading and cell of each outcome column
     refusal: str = ""  # the words of a note that says a dose or meal was not had
-    emergency: str = ""  # the words of a note or an outcome that tells of one
-    # Whether its columns show a dose: they name a medicine beside the label, or the label is one
-    dose: Literal["", "beside", "named"] = ""
+    settled: Family | None = None  # what its columns show it to be, whatever the label's words
+    also: tuple["Entry", ...] = ()  # what else happened then: a dose, or an emergency told in a note
 
 
 class TimeColumns(NamedTuple):

@@ -152,6 +152,8 @@ class _BlockReader:
         self.entry += np.array(numbers, np.uint16).take(codes).data
 
     def _number(self, entry: Entry) -> int:
+        for other in entry.also:
+            self._number(other)
         limits.ENTRIES.check(len(self.entries))
         return self.entries.setdefault(entry, len(self.entries))
 

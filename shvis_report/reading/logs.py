@@ -41,10 +41,9 @@ def read_logs(source: Source, config: Config, now: Now) -> tuple[list[Recording]
                 lines, first_line, period, Damage.LATER if now.stated else Damage.FUTURE, checker
             )
         checker.ledger.add_file(lines.name, _form(lines, checker.catalogue), len(usable), lines.encoding)
+        tables += _spans(lines, first_line, usable, checker.catalogue)
         if lines.layout.of_sensors:
             logs += _events(lines, first_line, usable, until)
-        else:
-            tables += _table(lines, first_line, usable, checker.catalogue)
         del lines, usable
     events = Events.joined(logs) if logs else None
     logs.clear()
@@ -95,14 +94,13 @@ def _events(lines: Lines, first_line: int, usable: Mask, until: np.datetime64) -
     return [events.only(usable), ends.only(usable & (lines.end <= until))]
 
 
-def _table(lines: Lines, first_line: int, usable: Mask, catalogue: Catalogue) -> list[pd.DataFrame]:
-    """Its rows, and the emergencies that their notes tell of."""
-    line = np.arange(first_line, first_line + len(usable))
-    activity, emergency = catalogue.activity[lines.entry], catalogue.emergency[lines.entry]
-    return [
-        with_moments(spans(lines.start, lines.end, activity, line, line)[usable & (activity != NONE)]),
-        spans(lines.start, lines.start, emergency, line, line)[usable & (emergency != NONE)],
-    ]
+def _spans(lines: Lines, first_line: int, usable: Mask, catalogue: Catalogue) -> Iterator[pd.DataFrame]:
+    """A table's rows, and the moments of whatever else a line tells of."""
+    for activity in catalogue.also if lines.layout.of_sensors else [catalogue.activity, *catalogue.also]:
+        rows = np.flatnonzero(usable & (activity != NONE)[lines.entry])
+        start, line = lines.start[rows], rows + first_line
+        end = lines.end[rows] if activity is catalogue.activity else start
+        yield with_moments(spans(start, end, activity[lines.entry[rows]], line, line))
 
 
 def _intervals(tables: list[pd.DataFrame], events: Events | None, checker: Checker) -> pd.DataFrame:

@@ -24,6 +24,7 @@ _EMPTY = re.compile(r"[\s_.–—-]*|n/?a|nan|null", re.I)
 _ONLY_A_TIME = re.compile(rf"({DATE}[t, ]*)?(?=\d+(:|.* ?[ap])){CLOCK}", re.I)
 _BARE = re.compile(r"\W*|y|yes|true|n|no|false|x|[01]([.,]0+)?|ja|nein|oui|non", re.I)
 _DEED = any_of("taken|given|administered|eaten|done|completed")
+_DEED_OR_REFUSAL = any_of(_DEED.pattern, "refused|declined|missed|skipped")
 _REFUSAL = re.compile(
     r"((resident|client|she|he) )?((refused|declined)( (it|them|again|today|to take( it| them)?))?"
     r"|not (taken|given|eaten)|spat (it |them )?out|out of stock|missed|skipped|omitted|withheld)"
@@ -77,10 +78,20 @@ def emergency_in(cells: Iterable[Answer]) -> str:
     return ""
 
 
-def refusal_in(notes: Iterable[Answer], label: str, is_dose: bool) -> str:
+def are_outcomes(cells: Sequence[str], in_words: bool = False) -> bool:
+    """Whether most cells say done or not done and no more. A bare yes or no may answer any question."""
+    short = [
+        cell for cell in cells if not meaning_of(cell).family and not (in_words and _BARE.fullmatch(cell))
+    ]
+    known = [cell for cell in short if len(cell.split()) <= 3 and outcome_of(cell, Outcomes()) != "unknown"]
+    return 2 * len(known) > len(cells) and (
+        not in_words or any(map(_DEED_OR_REFUSAL.search, map(words_of, known)))
+    )
+
+
+def refusal_in(notes: Iterable[Answer], family: Family | None) -> str:
     """Notes are of anything, so only one that opens by saying so keeps a dose or a meal from counting."""
     for _, note in notes:
-        family = "medication" if is_dose else meaning_of(label).family
         opening = next(iter(clauses_of(note)), "") if family in _WATCHED else ""
         says_so = _REFUSAL.fullmatch(opening) or (family == "medication" == meaning_of(opening).undone)
         if says_so and outcome_of(note, Outcomes(), family) == "not_done":

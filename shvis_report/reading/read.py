@@ -32,7 +32,8 @@ def read_source(source: Source, config: Config, now: Now) -> list[Recording]:
         from shvis_report.reading.home_assistant.history import read_history  # most builds have none
 
         table = read_sensor_table(settings.sensors) if settings.sensors else None
-        history, as_of = read_history(histories, settings, table), now.on_clock(settings.timezone)
+        as_of = now.on_clock(settings.timezone)
+        history = read_history(histories, settings, table, as_of)
         recordings = [_with_history(each, history) for each in recordings or [_empty(source, as_of)]]
         if recordings[0].heard_until is None:
             raise LogError(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from shvis_report.errors import LogError
+from shvis_report.model.vocabulary.activities import meaning_of
 from shvis_report.reading import columns
 from shvis_report.reading.cells import SPACES, Splitter
 from shvis_report.reading.columns import heading_is, names_a_time, side_of
@@ -70,6 +71,18 @@ class Sample:
 
     def is_worded(self, column: int) -> bool:
         return any(re.search(r"[^\d\s.,%+eE-]", cell) for cell in self.cells(column))
+
+    def are_activities(self, column: int) -> bool:
+        """Whether most cells are short, and known to the vocabulary."""
+        cells = self.cells(column)
+        return 2 * sum(len(cell.split()) <= 3 and bool(meaning_of(cell).family) for cell in cells) > len(
+            cells
+        )
+
+    def decides(self, column: int, other: int) -> bool:
+        """Whether cells recur in one column, and each always has the same beside it in the other."""
+        pairs = [(row[column], "".join(row[other : other + 1])) for row in self.rows if column < len(row)]
+        return len(set(pairs)) == len(dict(pairs)) <= 0.75 * len(pairs)
 
     def heading(self, column: int) -> str:
         return self.headings.get(column, "")

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -76,8 +77,10 @@ def find_sensors(entries: Sequence[Entry], counts: Counts) -> Sensors:
     state = _states(written, values, counts)
     seen, understood = totals(written, counts), totals(written, counts * (state <= State.READING))
     real = _real_names(seen)
-    # An unknown word is garbage from a switch or a meter, but may be all that another device says.
-    others = {name for name in real if seen[name] > RARE and not understood[name]}
+    # An unknown word is garbage from a CASAS switch or meter, but may be what another device says.
+    others = {
+        name for name in real if not CODED.fullmatch(name) or (seen[name] > RARE and not understood[name])
+    }
     readable = [
         name if (name in real if known else name in others and value) else ""
         for name, value, known in zip(written, values, state != State.HEARD, strict=True)
@@ -91,13 +94,19 @@ def find_sensors(entries: Sequence[Entry], counts: Counts) -> Sensors:
 
 
 def _told_apart(entries: Sequence[Entry], names: list[str], rooms: list[str], counts: Counts) -> list[str]:
-    """A "Door" in the kitchen is not the "Door" in the bedroom. A numbered sensor is one, wherever it is."""
-    places: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for entry, name, room, count in zip(entries, names, rooms, counts, strict=True):
-        if room and count and not re.search(r"\d", name):
-            places[entry.person, name].add(room)
+    """A "Door" in the kitchen is not the "Door" in the hall, nor is a device's battery its motion."""
+    places, classes = defaultdict[tuple[str, str], set[str]](set), defaultdict[str, set[str]](set)
+    for entry, name, room in compress(zip(entries, names, rooms, strict=True), counts):
+        # A numbered sensor is one, wherever it is said to be.
+        places[entry.person, name].add("" if re.search(r"\d", name) else room)
+        classes[name].add("" if CODED.fullmatch(name) else entry.device_class)
     return [
-        f"{room} {name}".strip() if name and len(places[entry.person, name]) > 1 else name
+        name
+        and " ".join(
+            [room] * (len(places[entry.person, name] - {""}) > 1)
+            + [name]
+            + [entry.device_class] * (len(classes[name] - {""}) > 1)
+        ).strip()
         for entry, name, room in zip(entries, names, rooms, strict=True)
     ]
 

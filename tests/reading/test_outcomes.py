@@ -43,6 +43,13 @@ def told(recording):
         ("Reason not given", ["", "Nausea", "N/A"], ["", "nausea", ""]),
         ("Given,Refused", ["yes,", ",yes", "yes,no"], ["", "refused", ""]),
         ("Given,Comments", ["yes,", "no,Spat them out"], ["", "spat them out"]),
+        ("Taken by resident", ["yes", "no"], ["", "not taken"]),
+        ("Given by", ["Jo", ""], ["", ""]),
+        ("Response", ["Given", "Refused"], ["", "refused"]),
+        ("Billable", ["No", "No"], ["", ""]),
+        ("Sync status,Mental state", ["Synced,Calm"], [""]),
+        ("Medication status", ["Given", "Pending"], ["", "pending"]),
+        ("Dose,Code", ["5mg,G", "5mg,R"], ["G", "R"]),
         ("Notes", ["Refused", "Refused a biscuit", "Not happy today"], ["refused", "", ""]),
     ],
 )
@@ -118,6 +125,10 @@ MEDICATION_LOGS = {
     "2025-06-01,Levodopa,8:00,8:04\n2025-06-02,Levodopa,8:00,-\n",
     "words for the time": "Scheduled,Medication,Taken at\n"
     "2025-06-01 08:00,Levodopa,2025-06-01 08:04\n2025-06-02 08:00,Levodopa,Skipped\n",
+    "a type and a name": "actual_date,scheduled_date,type,name,value,status\n"
+    "2025-06-01 08:04,2025-06-01 08:00,drug,Levodopa,1.0,confirmed\n"
+    "2025-06-02 08:00,2025-06-02 08:00,drug,Levodopa,1.0,rejected\n"
+    "2025-06-03 08:00,2025-06-03 08:00,measurement,Weight,61,confirmed\n",
     "when it was typed": "Time,Drug name,Given,Recorded at\n"
     "2025-06-01 08:04,Levodopa,Y,2025-06-01 17:00\n2025-06-02 08:00,Levodopa,N,2025-06-02 17:00\n",
 }
@@ -126,7 +137,7 @@ MEDICATION_LOGS = {
 @pytest.mark.parametrize("layout", MEDICATION_LOGS)
 def test_whatever_is_in_a_medication_log_is_a_medicine(layout):
     recording = read(MEDICATION_LOGS[layout])
-    taken, missed = recording.intervals.itertuples()
+    taken, missed, *_ = recording.intervals.itertuples()
     assert (f"{taken.start:%d %H:%M}-{taken.end:%H:%M}", f"{missed.start:%d %H:%M}") == (
         "01 08:04-08:04",
         "02 08:00",
@@ -141,13 +152,24 @@ def test_a_dose_taken_after_midnight_is_on_the_next_date():
     assert f"{recording.intervals['start'][0]:%d %H:%M}" == "02 00:10"
 
 
-def test_a_medicine_beside_an_activity_makes_only_that_row_a_dose():
+def test_a_medicine_beside_an_activity_is_a_dose_of_its_own():
     log = "time,task,medicine\n2025-06-01 08:00,Round 1,Donepezil\n2025-06-01 09:00,Crossword,\n"
     log += "2025-06-01 10:00,,Levodopa\n2025-06-01 12:00,Lunch,None\n"
     families = {key: meaning.family for key, meaning in read(log).meanings.items()}
     assert families == {
-        "round_1": "medication",
+        "round_1": None,
+        "donepezil": "medication",
         "crossword": None,
         "levodopa": "medication",
         "lunch": "meals",
     }
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [("time,Medication", "{}"), ("time,Medication taken", "{}"), ("time,activity,Meds given?", "Lunch,{}")],
+)
+def test_a_column_that_only_says_whether_a_dose_was_taken(header, row):
+    recording = read(f"{header}\n2025-06-01 08:00,{row.format('Yes')}\n2025-06-02 08:00,{row.format('No')}\n")
+    doses = [key for key in recording.intervals["activity"] if key != "lunch"]
+    assert doses == ["medication", "medication_missed"]

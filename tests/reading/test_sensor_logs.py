@@ -7,7 +7,7 @@ import pytest
 from shvis_report.errors import LogError
 from shvis_report.reading.ledger import Damage
 from shvis_report.reading.period import since
-from tests.reading.logs import events_of, on_day, read, read_people, set_aside, table
+from tests.reading.logs import brief, events_of, on_day, read, read_people, set_aside, table
 
 EVENTS = [("08:00:00", "M001", "ON"), ("08:00:30", "M001", "OFF"), ("09:00:00", "T001", "19.5")]
 PLACES = [("08:00:00", "Kitchen", ""), ("08:05:00", "Front Door", ""), ("08:06:00", "Living Room", "")]
@@ -181,3 +181,31 @@ def test_history_is_joined_to_another_log_of_sensors():
     recording = read(HISTORY, log("{at} {sensor} {value}"), timezone="Europe/London")
     assert list(recording.sensors.index) == list(recording.events["sensor"].cat.categories)
     assert len(recording.sensors) == 3 and recording.events["time"].is_monotonic_increasing
+
+
+@pytest.mark.parametrize(
+    ("heading", "values", "states"),
+    [("count", "30", ["ON", "OFF"]), ("motion", "10", ["ON", "OFF"]), ("temperature", "98", ["9", "8"])],
+)
+def test_values_under_the_name_of_what_they_measure(heading, values, states):
+    events = [(f"08:00:0{n}", "Hall", value) for n, value in enumerate(values)]
+    recording = read(log("{at},{sensor},{value}", f"time,room,{heading}", events))
+    assert [event.split()[-1] for event in events_of(recording)] == states
+
+
+@pytest.mark.parametrize("heading", ["attribute", "Name"])
+def test_one_device_may_hold_several_sensors(heading):
+    events = [("08:00:00", "motion", "active"), ("08:01:00", "battery", "88")]
+    recording = read(log("{at},Hall,{sensor},{value}", f"time,device,{heading},value", events))
+    assert events_of(recording) == ["08:00:00 Hall motion ON", "08:01:00 Hall battery 88"]
+
+
+def test_a_pendants_alarm_is_an_emergency():
+    events = [
+        ("08:00:00", "Hall", "on"),
+        ("08:01:00", "Pendant", "fall detected"),
+        ("08:02:00", "SOS", "off"),
+    ]
+    recording = read(log("{at},{sensor},{value}", "time,sensor,value", [*events, ("08:03:00", "SOS", "on")]))
+    assert brief(recording.intervals) == ["08:01-08:01 fall_detected", "08:03-08:03 sos"]
+    assert {meaning.family for meaning in recording.meanings.values()} == {"emergency"}

@@ -19,15 +19,14 @@ from shvis_report.reading.sample import Sample
 _ZONE = re.compile(
     r"(Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US|Etc)/.+|(UTC|GMT)[+\d:-]*"
 )
+_A_DOSE = "Medication"  # where a column only says whether one was taken
 
 
 @dataclass(frozen=True)
 class _Columns:
-    label: int
-    person: int | None
-    medicine: int | None
-    dose: int | None
+    roles: dict[str, int]  # of label, person, medicine, dose and category, those that there are
     answers: dict[int, str]  # the outcome columns, with their headings
+    doses: dict[int, str]  # those of them that ask about a dose, whatever the row is about
     notes: dict[int, str]
     is_chart: bool  # every row is a dose
     width: int
@@ -35,99 +34,139 @@ class _Columns:
 
     def entry_of(self, cells: Row) -> Entry:
         if self.spill is not None:
-            words = slice(self.label, self.label + 1 + len(cells) - self.width)
+            words = slice(self.roles["label"], self.roles["label"] + 1 + len(cells) - self.width)
             cells[words] = [self.spill.join(filter(None, cells[words]))]
-        person, medicine, dose = (
-            "" if at is None else cells[at] for at in (self.person, self.medicine, self.dose)
-        )
-        label = cells[self.label] or medicine
-        answers = [(heading, outcomes.as_answer(cells[column])) for column, heading in self.answers.items()]
+        said = dict.fromkeys(["person", "medicine", "dose", "category"], "") | {"label": _A_DOSE}
+        said |= {role: cells[column] for role, column in self.roles.items()}
+        label, person, medicine = said["label"] or said["medicine"], said["person"], said["medicine"]
         notes = [(heading, cells[column]) for column, heading in self.notes.items() if cells[column]]
-        is_dose = self.is_chart or outcomes.is_named(medicine) or outcomes.is_named(dose)
-        return Entry(
-            label,
-            person,
-            answers=tuple(answers),
-            refusal=outcomes.refusal_in(notes, label, is_dose),
-            emergency=outcomes.emergency_in([*((h, cells[c]) for c, h in self.answers.items()), *notes]),
-            dose="named" if label == medicine else "beside" if is_dose else "",
+        answers, doses = (
+            tuple((heading, outcomes.as_answer(cells[column])) for column, heading in each.items())
+            for each in (self.answers, self.doses)
         )
+        has_dose = self.is_chart or outcomes.is_named(said["dose"]) or _is_medication(said["category"])
+        entry = Entry(label, person, answers=answers)
+        also = []
+        if label == medicine != "" or _is_medication(label) or (has_dose and not meaning_of(label).family):
+            entry = entry._replace(answers=answers + doses, settled="medication")
+        elif outcomes.is_named(medicine) or any(cell for _, cell in doses):
+            name = medicine if outcomes.is_named(medicine) else _A_DOSE
+            also.append(Entry(name, person, answers=doses or answers, settled="medication"))
+        told = [(heading, cells[column]) for column, heading in self.answers.items()] + notes
+        if (words := outcomes.emergency_in(told)) and not is_emergency(label):
+            also.append(Entry(words, person, settled="emergency"))
+        refusal = outcomes.refusal_in(notes, entry.settled or meaning_of(label).family)
+        return entry._replace(refusal=refusal, also=tuple(also))
 
 
 def layout_of(sample: Sample) -> Layout:
     """What is in no other format is in this one or none, so it raises LogError."""
     times = sample.time_columns()
     timed = {*times.start, *times.end, *times.planned, times.duration}
-    headings = {c: heading for c, heading in sample.headings.items() if c not in timed}
-    answers = {c: heading for c, heading in headings.items() if columns.names_an_outcome(heading)}
-    medicine, dose = (next(iter(sample.named(role)), None) for role in ("medicine", "dose"))
-    has_doses = dose is not None or any(heading_is(each, columns.TAKEN) for each in sample.headings.values())
-    label = _label_column(sample, medicine, {*answers, dose, times.duration})
-    is_sure = label in (medicine, *sample.named("label"))
+    headings = {c: sample.heading(c) for c in sorted({*sample.others, *sample.headings}) if c not in timed}
+    medicines = [c for c in headings if heading_is(headings[c], columns.DOSE_GIVEN)] + sample.named(
+        "medicine"
+    )
+    doses = {c: headings[c] for c in medicines if _asks_about_doses(sample, c)}
+    suited = {"medicine": [c for c in medicines if c not in doses], "dose": sample.named("dose", *medicines)}
+    roles = {role: found[0] for role, found in suited.items() if found}
+    answers = {c: headings[c] for c in headings if c not in medicines and _holds_outcomes(sample, c, roles)}
+    has_doses = "dose" in roles or any(heading_is(each, columns.TAKEN) for each in sample.headings.values())
+    roles |= _label_columns(
+        sample, roles, {*answers, *medicines, *roles.values(), times.duration}, bool(doses)
+    )
+    label = roles.get("label", max(doses, default=0))
+    is_sure = label in (*medicines, *sample.named("label"))
     # With no more to go on, a row with one time may as well be a sensor's or an alert.
-    if not (times.has_length or is_sure or has_doses or answers or _are_activities(sample, label)):
+    if not (times.has_length or is_sure or has_doses or answers or sample.are_activities(label)):
         raise LogError(f"Its lines have one time, and no column names an activity or a sensor. {EXPECTED}")
-    person = next(iter(sample.named("person", label)), None)
+    if people := sample.named("person", *roles.values()):
+        roles["person"] = people[0]
     notes = {
         column: heading
         for column, heading in headings.items()
-        if column not in (label, *answers) and (heading_is(heading, columns.NOTES) or is_emergency(heading))
+        if column not in (*roles.values(), *answers)
+        and (heading_is(heading, columns.NOTES) or is_emergency(heading))
     }
-    is_chart = label == medicine or (has_doses and not is_sure)
     if sample.splitter.separator == SPACES:  # an empty cell would move the others
         answers, notes = {}, {}
     if times.planned:  # the reader puts in its cell whether the time was recorded
         answers[times.start[-1]] = sample.heading(times.start[-1])
-    width = max(times.width, max(label, *sample.headings, 0) + 1)
-    spill = _spill(sample, label, person, width) if label >= times.width else None
-    table = _Columns(label, person, medicine, dose, answers, notes, is_chart, width, spill)
-    used = {label, person, medicine, dose, *answers, *notes, width - 1} - {None}
+    used = frozenset({*roles.values(), *answers, *doses, *notes})
+    width = max(times.width, max(*used, *sample.headings, 0) + 1)
+    spill = _spill(sample, roles, width) if roles.get("label", 0) >= times.width else None
+    is_chart = has_doses and not is_sure and "category" not in roles
     return Layout(
         "table of intervals" if times.has_length else "table of timed entries",
         sample.splitter,
         sample.header,
         times,
-        frozenset(column for column in used if column in answers or column not in timed),  # type: ignore[misc]
-        table.entry_of,
+        used | ({width - 1} - timed),
+        _Columns(roles, answers, doses, notes, is_chart, width, spill).entry_of,
         fit=(len(sample.cells(label)), sample.header is not None),
     )
 
 
-def _label_column(sample: Sample, medicine: int | None, taken: set[int | None]) -> int:
-    """The surest column that is in use. An empty Task beside a full Description is not."""
-    sure = sample.named("label")
-    named = [*sure, *([] if medicine is None else [medicine]), *sample.named("vague label", *taken)]
-    if in_use := [*filter(sample.is_filled, named), *filter(sample.cells, sure)]:
-        return in_use[0]
+def _asks_about_doses(sample: Sample, column: int) -> bool:
+    """Under "Medication" or "Meds given" may stand the medicines' names, or whether they were taken."""
+    heading, cells = sample.heading(column), sample.cells(column)
+    has_names = any(len(cell) > 3 for cell in cells) and heading_is(heading, columns.TAKEN)
+    return outcomes.are_outcomes(cells) or (columns.names_an_outcome(heading) and not has_names)
+
+
+def _holds_outcomes(sample: Sample, column: int, roles: dict[str, int]) -> bool:
+    """By its heading or, where that says nothing, by words such as "Given" and "Refused"."""
+    heading, cells = sample.heading(column), sample.cells(column)
+    if columns.names_an_outcome(heading) or (
+        roles and heading.lower() == "code" and len(max(cells, key=len, default="")) <= 2
+    ):
+        return True
+    is_its_own = len(sample.others) > 1 and (bool(heading) or sample.is_filled(column))  # not a label's spill
+    is_other = (
+        columns.is_known(heading) or heading_is(heading, columns.NOTES) or heading_is(heading, columns.ASIDE)
+    )
+    return not is_other and is_its_own and outcomes.are_outcomes(cells, in_words=True)
+
+
+def _label_columns(
+    sample: Sample, roles: dict[str, int], taken: set[int | None], is_optional: bool
+) -> dict[str, int]:
+    """The surest column that is in use, as an empty Task beside a full Description is not."""
+    sure, vague = sample.named("label"), list(filter(sample.is_filled, sample.named("vague label", *taken)))
+    medicine = [roles["medicine"]] if "medicine" in roles else []
+    if named := [*filter(sample.is_filled, sure + medicine), *vague, *filter(sample.cells, sure)]:
+        # A person does many things, so a Name that is always of one Type is that of a drug or a task.
+        names = [c for c in sample.named("person", named[0]) if c in vague and named[0] in vague]
+        if names and sample.decides(names[0], named[0]) and len(set(sample.cells(named[0]))) > 1:
+            return {"label": names[0], "category": named[0]}
+        return {"label": named[0]}
     known = taken | {c for role in ("person", "sensor", "room", "value") for c in sample.named(role)}
     worded = [column for column in sample.others if column not in known and _may_be_labels(sample, column)]
     # With white space between cells, the words after the last time are all one label.
     if sample.splitter.separator == SPACES and sample.header is None and worded:
         worded = worded[:1] if worded[0] >= sample.time_columns().width else worded
-    if len(worded) != 1:
+    if len(worded) != 1 and not is_optional:
         cause = "It is not clear which column holds the labels" if worded else "It has no activity column"
         raise LogError(f"{cause}. Expected a header that names the columns start, end and activity.")
-    return worded[0]
+    return {"label": worded[0]} if len(worded) == 1 else {}
 
 
 def _may_be_labels(sample: Sample, column: int) -> bool:
     heading = sample.heading(column)
     if heading_is(heading, columns.NOTES):
-        return sample.is_filled(column) and _are_activities(sample, column)
+        return sample.is_filled(column) and sample.are_activities(column)
     is_aside = heading_is(heading, columns.ASIDE) or all(map(_ZONE.fullmatch, sample.cells(column)))
     return sample.is_worded(column) and not is_aside
 
 
-def _are_activities(sample: Sample, column: int) -> bool:
-    """Whether most cells are short, and known to the vocabulary."""
-    cells = sample.cells(column)
-    return 2 * sum(len(cell.split()) <= 3 and bool(meaning_of(cell).family) for cell in cells) > len(cells)
+def _is_medication(label: str) -> bool:
+    return meaning_of(label).family == "medication"
 
 
-def _spill(sample: Sample, label: int, person: int | None, width: int) -> str | None:
+def _spill(sample: Sample, roles: dict[str, int], width: int) -> str | None:
     """As in "Medication, refused", typed without quotes. Not if notes or an outcome could spill as well."""
     if sample.splitter.aligned:
         return " " if sample.splitter.separator == SPACES else None
-    has_notes = not set(range(label + 1, width)) <= {person}
+    has_notes = not set(range(roles["label"] + 1, width)) <= {roles.get("person")}
     has_unnamed_column = 2 * sum(len(row) > width for row in sample.rows) > len(sample.rows)
     return None if has_notes or has_unnamed_column else f"{sample.splitter.separator.strip()} "

@@ -7,9 +7,12 @@
 
 import re
 
+from shvis_report.model.recording import State
+from shvis_report.reading.columns import names_an_outcome
 from shvis_report.reading.formats.sensor_log import layout_with, value_column
 from shvis_report.reading.layout import Layout
 from shvis_report.reading.sample import Sample
+from shvis_report.reading.sensors import state_of
 
 
 def layout_of(sample: Sample) -> Layout | None:
@@ -17,6 +20,9 @@ def layout_of(sample: Sample) -> Layout | None:
     value = value_column(sample)
     if value is None or sample.time_columns().has_length or sample.named("medicine"):
         return None
+    is_switched = any(state_of(cell) <= State.OFF for cell in sample.cells(value))
+    if not is_switched and any(map(names_an_outcome, sample.headings.values())):
+        return None  # the amounts in a diary
     roles = {role: named[0] for role in ("label", "person") if (named := sample.named(role, value))}
     before = [column for column in sample.others if column < value and column not in roles.values()]
     before = list(filter(sample.is_worded, before)) or before

@@ -9,7 +9,7 @@ from collections import Counter
 from functools import partial
 
 from shvis_report.model.recording import State
-from shvis_report.model.vocabulary.activities import meaning_of
+from shvis_report.model.vocabulary.emergencies import is_emergency
 from shvis_report.model.vocabulary.rooms import room_in
 from shvis_report.reading.cells import SPACES
 from shvis_report.reading.columns import names_an_outcome
@@ -24,6 +24,7 @@ _SENSOR_TYPE = re.compile(
     r"|power|temperature|humidity|light|battery|fridge|kettle|sensor)\b",
     re.I,
 )
+_COUNT = re.compile("count|activations|triggers|motion|movement", re.I)
 _CASAS_TYPE = "control4-"  # opens the type of sensor, which unlabelled logs have where a label would be
 
 
@@ -36,7 +37,14 @@ def layout_of(sample: Sample) -> Layout | None:
     # A table of activities may say where each happened, or on what device it was typed.
     if has_length or "value" not in roles:
         unexplained = [c for c in sample.others if c not in roles.values() and sample.is_worded(c)]
-        if "label" in roles or sample.named("medicine") or (has_length and unexplained and not is_named):
+        is_labelled_event = (
+            not has_length and sample.named("sensor") and _names_sensors(sample, roles["sensor"])
+        )
+        if (
+            ("label" in roles and not is_labelled_event)
+            or sample.named("medicine")
+            or (has_length and unexplained and not is_named)
+        ):
             return None
     return layout_with(sample, roles, "table of sensor intervals" if has_length else "table of sensor events")
 
@@ -51,6 +59,7 @@ def layout_with(sample: Sample, roles: Roles, form: str) -> Layout:
         understood = sum(state_of(cell) != State.HEARD for cell in sample.cells(roles["value"]))
     else:
         understood = len(sample.cells(roles["sensor"])) if has_header else 0
+    measure = sample.heading(roles["value"]) if roles.get("value") in sample.named("measure") else ""
     place = sample.others.index(roles.get("value", roles["sensor"]))
     return Layout(
         form,
@@ -58,7 +67,7 @@ def layout_with(sample: Sample, roles: Roles, form: str) -> Layout:
         sample.header,
         sample.time_columns(unnamed_end="value" not in roles),
         frozenset(used),
-        partial(_entry, roles, width if spaced else None),
+        partial(_entry, roles, width if spaced else None, measure),
         # CASAS logs mix tabs and spaces, so with no header both end a cell, unless that cuts a name in two.
         fit=(understood, has_header, -place, spaced and not has_header),
         of_sensors=True,
@@ -70,7 +79,7 @@ def value_column(sample: Sample, *taken: int) -> int | None:
     """The column that is named for the sensors' states, or else that looks most like them."""
     states = {c: Counter(map(state_of, sample.cells(c))) for c in sample.others if c not in taken}
     switches = {column: count[State.ON] + count[State.OFF] for column, count in states.items()}
-    named = sample.named("value", *taken)
+    named = sample.named("value", *taken) or sample.named("measure", *taken)
     if not sample.named("sensor") and (sample.named("label") or sample.named("medicine")):
         named = [column for column in named if switches[column]]  # or else it is a row's outcome
     unnamed = [
@@ -114,28 +123,31 @@ def _roles(sample: Sample) -> Roles:
     return roles
 
 
+def _names_sensors(sample: Sample, column: int, by_place: bool = False) -> bool:
+    cells = [cell.replace("_", " ") for cell in sample.cells(column)]
+    named = [
+        cell
+        for cell in cells
+        if _SENSOR_TYPE.search(cell) or CODED.fullmatch(cell) or (by_place and room_in(cell))
+    ]
+    return 3 * len(named) > 2 * len(cells) and not any(re.search("[,;|]", cell) for cell in cells)
+
+
 def _goes_with(sample: Sample, column: int, roles: Roles) -> bool:
     names, sensors = sample.cells(column), sample.cells(roles.get("sensor", roles.get("room", column)))
     return len(set(names)) == len(set(sensors)) == len(set(zip(names, sensors, strict=False)))
 
 
-def _names_sensors(sample: Sample, column: int, by_place: bool = False) -> bool:
-    cells = [cell.replace("_", " ") for cell in sample.cells(column)]
-    named = [c for c in cells if _SENSOR_TYPE.search(c) or CODED.fullmatch(c) or (by_place and room_in(c))]
-    return 3 * len(named) > 2 * len(cells) and not any(re.search("[,;|]", cell) for cell in cells)
-
-
 def _tells_activities(sample: Sample, column: int, sensor: int) -> bool:
     """A column that only describes the sensor says the same of it every time."""
     pairs = {(row[sensor], "".join(row[column : column + 1])) for row in sample.rows if sensor < len(row)}
-    cells = sample.cells(column)
-    return not _names_sensors(sample, column) and (
-        len(pairs) > len(dict(pairs)) or 2 * sum(bool(meaning_of(cell).family) for cell in cells) > len(cells)
-    )
+    is_described = len(pairs) == len(dict(pairs)) and not sample.are_activities(column)
+    return not is_described and not _names_sensors(sample, column)
 
 
-def _entry(roles: Roles, spaced_width: int | None, cells: Row) -> Entry:
-    said = {"value": "ON"} | {role: cells[column] for role, column in roles.items()}
+def _entry(roles: Roles, spaced_width: int | None, measure: str, cells: Row) -> Entry:
+    """`measure` is the heading of the values, where that says what they are."""
+    said = {"value": "ON", "device_class": measure} | {role: cells[column] for role, column in roles.items()}
     if (label := roles.get("label")) is not None:
         if spaced_width:  # the cells beyond those expected are more words of the label
             said["label"] = " ".join(filter(None, cells[label : label + 1 + len(cells) - spaced_width]))
@@ -147,4 +159,11 @@ def _entry(roles: Roles, spaced_width: int | None, cells: Row) -> Entry:
         said["sensor"] = f"{said['room']} {said['device_class']}".strip()
     if said["value"] not in ("0", "1") and state_of(said["value"]) == State.READING:
         said["value"] = ANY_READING
-    return Entry()._replace(**said)  # type: ignore[arg-type]
+    if _COUNT.search(measure) and state_of(said["value"]) == State.READING:
+        said |= {"value": "OFF" if said["value"] == "0" else "ON", "device_class": ""}
+    entry = Entry()._replace(**said)  # type: ignore[arg-type]
+    # A pendant says what happened, or only that it was set off.
+    alarm = entry.sensor if "value" in roles and state_of(entry.value) == State.ON else entry.value
+    if is_emergency(alarm):
+        return entry._replace(value="ON", also=(Entry(alarm, entry.person, settled="emergency"),))
+    return entry
