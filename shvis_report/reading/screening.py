@@ -63,7 +63,7 @@ def usable_lines(lines: Lines, first_line: int, period: Period, later: Damage, c
         bad &= usable
         checker.ledger.note(reason, np.flatnonzero(bad).astype(np.int32) + first_line)
         usable[bad] = False
-        tally[reason] += np.count_nonzero(bad) if reason != later else 0
+        tally[reason] += int(np.count_nonzero(bad)) if reason != later else 0
 
     if not lines.layout.of_sensors:
         _refuse_half_day_clock(lines.start, lines.end)

@@ -53,8 +53,8 @@ class _Columns:
             name = medicine if outcomes.is_named(medicine) else _A_DOSE
             also.append(Entry(name, person, answers=doses or answers, settled="medication"))
         told = [(heading, cells[column]) for column, heading in self.answers.items()] + notes
-        if (words := outcomes.emergency_in(told)) and not is_emergency(label):
-            also.append(Entry(words, person, settled="emergency"))
+        if (emergency := outcomes.emergency_in(told)) and not is_emergency(label):
+            also.append(Entry(emergency, person, settled="emergency"))
         refusal = outcomes.refusal_in(notes, entry.settled or meaning_of(label).family)
         return entry._replace(refusal=refusal, also=tuple(also))
 
