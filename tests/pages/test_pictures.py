@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from shvis_report.model.report import Series
-from shvis_report.rendering.charts.carer.by_date import HEIGHT, WIDTH, series_chart
+from shvis_report.rendering.charts.carer.by_date import HEIGHT, WIDTH, series_charts
 from shvis_report.rendering.charts.carer.tracks import Clock
 from shvis_report.rendering.charts.carer.usual_hours import usual_hours
 from tests.sites import run
@@ -51,11 +51,20 @@ def test_no_hours_are_usual_in_a_record_of_days():
 def test_a_day_that_was_not_measured_has_no_dot():
     dates = pd.date_range("2024-03-04", periods=4)
     days = pd.DataFrame({"value": [240, np.nan, 0, 480], "low": np.nan, "high": np.nan}, dates)
-    chart = series_chart(Series("Sleep", "minutes", False, days), dates)
+    measures = {"sleep": Series("Sleep", "minutes", False, days)}
+    chart = series_charts(measures, dates)["sleep"]
     dots = np.array(re.findall(r"M([\d.]+) ([\d.]+)h", chart), float) / [WIDTH, HEIGHT]
     assert dots.round(2).tolist() == [[0.12, 0.5], [0.62, 1], [0.88, 0]]
     assert re.findall(r'"end">([^<]*)', chart) == ["0", "2 h", "4 h", "6 h", "8 h"]
-    assert series_chart(Series("Sleep", "minutes", False, days), dates[1:2]) is None
+    assert series_charts(measures, dates[1:2]) == {}
+
+
+def test_the_usual_band_steps_from_day_to_day():
+    dates = pd.date_range("2024-03-04", periods=4)
+    days = pd.DataFrame({"value": 1, "low": [np.nan, 0, 0, 1], "high": [np.nan, 2, 3, 3]}, dates)
+    chart = series_charts({"meals": Series("Meals", "count", False, days)}, dates)["meals"]
+    assert (WIDTH, HEIGHT) == (266, 90)
+    assert 'class="band" d="M66.5 90.0V30.0H133.0V0.0H266.0V60.0H199.5V90.0H66.5z"' in chart
 
 
 def test_a_missed_dose_is_outlined_at_its_usual_hour(demo_site):

@@ -30,13 +30,13 @@ class Row(NamedTuple):
 def comparisons(report: Report, palette: Palette) -> dict[date, dict[int, Row]]:
     """By date and place in the palette: what happened, nearly always does, or is in a finding."""
     daily = report.daily
-    daily = daily.assign(a=daily["activity"].map(palette.position).astype(int)).sort_values(["date", "a"])
+    places = [palette.position[key] for key in daily["activity"].tolist()]
     mentioned, estimated = _mentions(report), estimated_activities(report)
-    columns = ("a", "closed", "count", "count_low", "count_high", "minutes", "minutes_low", "minutes_high")
+    columns = ("closed", "count", "count_low", "count_high", "minutes", "minutes_low", "minutes_high")
     values = (daily[column].tolist() for column in (*columns, "start", "usual_start"))
     tables: dict[date, dict[int, Row]] = defaultdict(dict)
     for day, a, closed, count, fewest, most, minutes, least, longest, start, usual_start in zip(
-        daily["date"].dt.date, *values, strict=True
+        daily["date"].to_numpy("datetime64[D]").tolist(), places, *values, strict=True
     ):
         seen, alone = count > 0, mentioned.get((day, palette.keys[a]))
         differs = count < fewest or count > most or minutes < least / 2 or minutes > 2 * longest
@@ -65,7 +65,7 @@ def comparisons(report: Report, palette: Palette) -> dict[date, dict[int, Row]]:
 
 def _mentions(report: Report) -> dict[tuple[date, str], bool]:
     """True where a finding is about that activity alone, and not about its whole family."""
-    mentioned = {}
+    mentioned: dict[tuple[date, str], bool] = {}
     for day, findings in report.findings.items():
         for finding in sorted(findings, key=lambda each: -len(each.activities)):
             mentioned |= {(day, activity): len(finding.activities) == 1 for activity in finding.activities}
@@ -74,7 +74,7 @@ def _mentions(report: Report) -> dict[tuple[date, str], bool]:
 
 def estimated_activities(report: Report) -> set[str]:
     intervals = report.recording.intervals
-    derived = set(intervals.loc[intervals["source"] == "derived", "activity"])
+    derived = set(intervals["activity"][intervals["source"] == "derived"].unique())
     return {str(key) for key, members in report.activities["members"].items() if derived & {key, *members}}
 
 

@@ -10,9 +10,9 @@ from markupsafe import Markup
 from shvis_report.judging.review import Review, months_of, review_of
 from shvis_report.judging.summary import last_day
 from shvis_report.judging.trends import not_measured
-from shvis_report.model.report import Report, Series
+from shvis_report.model.report import Report
 from shvis_report.model.review import Trend
-from shvis_report.rendering.charts.carer.by_date import series_chart
+from shvis_report.rendering.charts.carer.by_date import series_charts
 from shvis_report.rendering.charts.carer.nights import nights_picture
 from shvis_report.rendering.pages import calendar
 from shvis_report.rendering.pages.frame import Page
@@ -31,7 +31,8 @@ def trends_page(report: Report, trends: Sequence[Trend], page: Page) -> str:
         "trends.html",
         assessment=report.assessment,
         dates=dates,
-        trends=[(trend, series_chart(trend.series, dates)) for trend in trends],
+        trends=trends,
+        charts=series_charts(report.series, dates),
         not_measured=not_measured(report),
         nights=nights_picture(report),
     )
@@ -56,12 +57,11 @@ def review_pages(report: Report, page: Page) -> dict[str, str]:
     return pages
 
 
-def _charts_of(review: Review, report: Report) -> list[tuple[Series, Markup]]:
+def _charts_of(review: Review, report: Report) -> dict[str, Markup]:
     """Each measure through the month and the one before."""
     opens = (review.month - timedelta(1)).replace(day=1)
     dates = pd.DatetimeIndex(report.days[pd.Timestamp(opens) : pd.Timestamp(review.summary.last)].index)
-    charts = ((series, series_chart(series, dates)) for series in report.series.values())
-    return [(series, chart) for series, chart in charts if chart]
+    return series_charts(report.series, dates)
 
 
 def _texts_of(review: Review) -> dict[str, list[Sequence[str]]]:

@@ -1,7 +1,7 @@
 """A measure day by day: a dot for each date, over its usual band or under the line of a lasting change."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,12 +29,12 @@ _WRITTEN: dict[str, Callable[[float], str]] = {
 
 @dataclass(frozen=True)
 class _Plot:
-    dates: pd.DatetimeIndex
+    dates: dict[float, str]  # labels, by their share of the width
     ticks: Floats  # the first and last are the plot's foot and top
     unit: str
 
     @classmethod
-    def fitting(cls, dates: pd.DatetimeIndex, values: Floats, unit: str) -> "_Plot":
+    def fitting(cls, dates: dict[float, str], values: Floats, unit: str) -> "_Plot":
         low, high = 0 if unit == "count" else np.nanmin(values), np.nanmax(values)
         if unit != "count":  # a closer view would make minutes look like upheavals
             low, high = min(low, (low + high) / 2 - HOUR), max(high, (low + high) / 2 + HOUR)
@@ -55,16 +55,16 @@ class _Plot:
 
     def band(self, low: Floats, high: Floats) -> str:
         """In steps a day wide, so that each dot lies over its own day's range."""
-        edges = (np.arange(len(low) + 1) * WIDTH / len(low)).tolist()
-        under, over = self._down(low).tolist(), self._down(high).tolist()
+        edges = np.arange(len(low) + 1) * WIDTH / len(low)
         outline = ""
         for _, first, after in zip(*runs_of(~np.isnan(low + high)[None]), strict=True):
-            outline += f"M{edges[first]:.1f} {under[first]:.1f}"
-            outline += "".join(f"V{over[day]:.1f}H{edges[day + 1]:.1f}" for day in range(first, after))
-            outline += "".join(
-                f"V{under[day]:.1f}H{edges[day]:.1f}" for day in range(after - 1, first - 1, -1)
+            over, under, across = (
+                self._down(high[first:after]),
+                self._down(low[first:after]),
+                edges[first : after + 1],
             )
-            outline += "z"
+            there, back = _steps(over, across[1:]), _steps(under[::-1], across[-2::-1])
+            outline += f"M{across[0]:.1f} {under[0]:.1f}{there}{back}z"
         return f'<path class="band" d="{outline}"/>'
 
     def line(self, values: Floats) -> str:
@@ -72,7 +72,7 @@ class _Plot:
 
     def svg(self, marks: str) -> Markup:
         """Marks stretch with the plot. Text is placed in percentages, and so keeps its size."""
-        heights, dates = self._down(self.ticks).tolist(), self._date_ticks()
+        heights, dates = self._down(self.ticks).tolist(), self.dates
         rules = "".join(f"M0 {y:.1f}H{WIDTH}" for y in heights)
         rules += "".join(f"M{across * WIDTH:.1f} 0V{HEIGHT}" for across in dates)
         labels = [
@@ -93,37 +93,50 @@ class _Plot:
         foot, top = self.ticks[[0, -1]]
         return np.asarray(HEIGHT * (top - values.clip(foot, top)) / (top - foot))
 
-    def _date_ticks(self) -> dict[float, str]:
-        """By their share of the width: days, weeks, fortnights or months, as few as fit a phone."""
-        dates = self.dates
-        by_month = len(dates) > 100
-        day_of_month = dates.day.to_numpy()
-        marked = np.isin(day_of_month, (1,) if by_month else (1, 15) if len(dates) > 40 else (1, 8, 15, 22))
-        marked |= len(dates) <= 14
-        positions = np.flatnonzero(marked)
-        positions = positions[:: math.ceil(len(positions) / (_MOST_DATES + 2 * by_month))]
-        names = (
-            (at, ("" if by_month else f"{day_of_month[at]} ") + MONTHS[dates[at].month - 1][:3])
-            for at in positions.tolist()
-        )
-        return {(at + 0.5) / len(dates): words for at, words in names}
+
+def _steps(heights: Floats, ends: Floats) -> str:
+    """A path at each height as far as its end. Days at one height make one step."""
+    last = np.append(heights[1:] != heights[:-1], True)
+    return "".join(
+        [f"V{y:.1f}H{x:.1f}" for y, x in zip(heights[last].tolist(), ends[last].tolist(), strict=True)]
+    )
 
 
-def series_chart(series: Series, dates: pd.DatetimeIndex) -> Markup | None:
-    """None where it was not measured on any of these dates."""
-    rows = series.days.index.get_indexer(dates)
-    value, low, high = (pick(series.days[name].to_numpy(float), rows) for name in ("value", "low", "high"))
-    if np.isnan(value).all():
-        return None
-    plot = _Plot.fitting(dates, np.concatenate([value, low, high]), series.unit)
-    return plot.svg(plot.band(low, high) + plot.dots(value))
+def _date_ticks(dates: pd.DatetimeIndex) -> dict[float, str]:
+    """Days, weeks, fortnights or months, as few as fit a phone."""
+    by_month = len(dates) > 100
+    day_of_month = dates.day.to_numpy()
+    marked = np.isin(day_of_month, (1,) if by_month else (1, 15) if len(dates) > 40 else (1, 8, 15, 22))
+    marked |= len(dates) <= 14
+    positions = np.flatnonzero(marked)
+    positions = positions[:: math.ceil(len(positions) / (_MOST_DATES + 2 * by_month))]
+    names = (
+        (at, ("" if by_month else f"{day_of_month[at]} ") + MONTHS[dates[at].month - 1][:3])
+        for at in positions.tolist()
+    )
+    return {(at + 0.5) / len(dates): words for at, words in names}
+
+
+def series_charts(measures: Mapping[str, Series], dates: pd.DatetimeIndex) -> dict[str, Markup]:
+    """On one time axis, for those that were measured on any of these dates."""
+    charts, labels = {}, _date_ticks(dates)
+    for key, series in measures.items():
+        rows = series.days.index.get_indexer(dates)
+        columns = dict(zip(series.days.columns.tolist(), series.days.to_numpy(np.float64).T, strict=True))
+        value, low, high = (pick(columns[name], rows) for name in ("value", "low", "high"))
+        if not np.isnan(value).all():
+            plot = _Plot.fitting(labels, np.concatenate([value, low, high]), series.unit)
+            charts[key] = plot.svg(plot.band(low, high) + plot.dots(value))
+    return charts
 
 
 def change_chart(change: Change) -> Markup:
     dates = pd.date_range(change.values.index[0], change.values.index[-1])
     scale, unit = (HOUR, "clock") if change.is_clock else (1, "count")
-    values, fitted = (each.reindex(dates).to_numpy(float) * scale for each in (change.values, change.fitted))
-    plot = _Plot.fitting(dates, values, unit)
+    values, fitted = (
+        np.asarray(each.reindex(dates) * scale, dtype=float) for each in (change.values, change.fitted)
+    )
+    plot = _Plot.fitting(_date_ticks(dates), values, unit)
     return plot.svg(plot.dots(values) + plot.line(fitted))
 
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from shvis_report.judging.trends import night_hours, nights_of
 from shvis_report.model.report import Report
 from shvis_report.rendering.charts.carer.timeline import unrecorded
-from shvis_report.rendering.charts.carer.tracks import Clock, band, bars
+from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, band, bars
 from shvis_report.rendering.charts.palette import family_colour
 
 WEEKS = 8
@@ -36,18 +36,19 @@ def nights_picture(report: Report) -> Nights | None:
     if not (rows["kind"] == "sleep").any():
         return None
     hours = Clock.of(*night_hours(report))
-    stretches: dict[tuple[pd.Timestamp, str], list[tuple[int, int]]] = {}
-    for day, kind, start, end in rows[["date", "kind", "start", "end"]].itertuples(index=False):
+    stretches: dict[tuple[int, str], list[Stretch]] = {}
+    columns = (rows[name].tolist() for name in ("kind", "start", "end"))
+    for day, kind, start, end in zip((rows["date"] - days.index[0]).dt.days.tolist(), *columns, strict=True):
         stretches.setdefault((day, kind), []).append((int(start), int(end)))
 
     gaps = hours.by_day(unrecorded(report), days.index)
 
-    def night(number: int, day: pd.Timestamp) -> Markup:
-        unknown = band(gaps.get(number, []), "unrecorded")
+    def night(day: int) -> Markup:
+        unknown = band(gaps.get(day, []), "unrecorded")
         drawn = (bars(stretches.get((day, kind), []), "bar", tint) for kind, tint in _COLOURS.items())
         return hours.track(unknown + "".join(drawn))
 
-    tracks = [night(number, day) for number, day in enumerate(days.index)]
+    tracks = [night(day) for day in range(len(days))]
     weeks = [(days.index[at].date(), Markup().join(tracks[at : at + 7])) for at in range(0, len(days), 7)]
     colours = {kind: tint for kind, tint in _COLOURS.items() if (rows["kind"] == kind).any()}
     return Nights(hours, days.index[0].date(), days.index[-1].date(), weeks, colours, bool(gaps))

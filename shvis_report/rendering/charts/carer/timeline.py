@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from markupsafe import Markup
 
 from shvis_report.model.report import Report
@@ -39,8 +40,9 @@ class Timelines:
         self._report = report
         self._names, self._colours = [*palette.names, "Out"], [*palette.colours, family_colour("out")]
         dates, rows, presence = report.days.index, report.occurrences, report.recording.presence
-        self._midnight, days = dates[0], len(dates)
-        activity = rows["activity"].map(palette.position).to_numpy(int)
+        self._midnight: pd.Timestamp = dates[0]
+        days = len(dates)
+        activity = pd.Index(palette.keys).get_indexer(pd.Index(rows["activity"]))
         start, end, dated = (minutes_after(self._midnight, rows[name]) for name in ("start", "end", "date"))
         self._usual = usual_hours(activity, start, end, report.days["whole"].to_numpy(bool), self.clock)
         self.has_usual = bool(self._usual)
@@ -97,16 +99,8 @@ class Timelines:
                 paths += bars(self._expected(usual, missing[activity]), "lacking", top=1, height=8)
             for start, end in sorted(self._counted.get((day, activity), ())):
                 paths += f'<path class="counted" d="M{start} 7v3H{end}v-3"/>'
-            lanes.append(
-                Lane(
-                    activity,
-                    self._names[activity],
-                    self.clock.track(paths),
-                    activity in blind,
-                    _times(own),
-                    _times(others),
-                )
-            )
+            name, track = self._names[activity], self.clock.track(paths)
+            lanes.append(Lane(activity, name, track, activity in blind, _times(own), _times(others)))
         return lanes
 
     def _expected(self, usual: list[Stretch], start: float) -> list[Stretch]:
