@@ -199,6 +199,16 @@ def test_a_home_that_cannot_be_reached_says_so_at_once(folder):
     assert verdict(assessed(unreachable).assessment) == expected
 
 
+@pytest.mark.parametrize(
+    ("days", "label", "attention"),
+    [(21, "Took a bad turn", "watch"), (21, "Snack", "calm"), (5, "Jigsaw", "learning")],
+)
+def test_a_new_label_is_always_listed(folder, days, label, attention):
+    assessment = assess(folder, plus(diary(days), row(label, at(1, "15:00"))))
+    assert assessment.attention == attention
+    assert any(label in reason.headline for reason in assessment.reasons)
+
+
 def test_a_failing_sensor_wants_an_eye(folder):
     events = sensed()
     assessment = assess(

@@ -25,7 +25,6 @@ def week_reasons(situation: Situation, week: Summary, until: datetime) -> Iterat
     blank = [day.date for day in week.days if day.status == "no_data"]
     for day in week.days:
         for finding in day.findings:
-            # A label never seen before may be an emergency in words that we do not know.
             is_worth_telling = finding.alarming or finding.kind in ("new_label", "not_done")
             if is_worth_telling and not _is_told(situation, finding, until, blank):
                 yield _finding(situation, day.date, finding)
@@ -53,8 +52,8 @@ def _finding(situation: Situation, day: date, finding: Finding) -> Reason:
     # A rule can be broken twice on one date.
     hour = f"T{finding.window[0]:%H:%M}" if finding.kind == "rule" and finding.window else ""
     attention: Attention = "check" if is_new and finding.alarming else "watch"
-    if finding.kind == "new_label" and situation.is_learning and not is_new:
-        attention = "calm"  # at first, most labels are new
+    if finding.kind == "new_label" and not _may_be_grave(situation, finding.subject):
+        attention = "calm"
     return situation.reason(
         finding.kind,
         f"{finding.subject}:{day}{hour}",
@@ -66,6 +65,12 @@ def _finding(situation: Situation, day: date, finding: Finding) -> Reason:
         is_new=is_new,
         note=explaining.explanation_of(finding, day, situation.notes),
     )
+
+
+def _may_be_grave(situation: Situation, label: str) -> bool:
+    """A new label of the resident's, in words that we do not know. At first, though, most labels are new."""
+    own = situation.logged
+    return not situation.is_learning and bool(((own["activity"] == label) & (own["family"] == "")).any())
 
 
 def _matters(situation: Situation, week: Summary) -> Iterator[Reason]:
