@@ -17,7 +17,7 @@ FIRST_DAYS = 9 * DAY
 LONG_PAUSE = 15
 AT_THE_DOOR = 2  # minutes between a door and the last movement of someone leaving
 RETURNS, SHARE_OF_RETURNS = 2, 0.1
-MOST_OPENINGS = 50  # a day: twice the busiest outside door of the labelled homes
+MOST_OPENINGS = 70  # a day: three times the busiest outside door of the labelled homes
 NIGHT = (1 * HOUR, 6 * HOUR)
 SHARE_OF_NIGHT, LEAST_NIGHT = 0.15, 2 * HOUR
 
@@ -33,6 +33,7 @@ def settle_by_behaviour(track: Track) -> Track:
     for signal in passages:
         basis = f"taken for an inside door despite its name, since it opens over {MOST_OPENINGS} times a day"
         signal.described = signal.described._replace(kind=Kind.INSIDE_DOOR, basis=basis)
+        signal.may_lead_out = True
     for signal in bedside:
         basis = f"{signal.described.basis}; taken for the bedroom, since the night’s long pauses begin there"
         signal.described = signal.described._replace(room=BEDROOM, basis=basis)

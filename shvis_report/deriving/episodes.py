@@ -8,9 +8,9 @@ from shvis_report.deriving.behaviour import AT_THE_DOOR
 from shvis_report.deriving.blind import appliance_name
 from shvis_report.deriving.health import failed, working
 from shvis_report.deriving.home import Home
-from shvis_report.deriving.signals import NEVER, Signal, latest_before, within, without
+from shvis_report.deriving.signals import NEVER, Signal, latest_before, without
 from shvis_report.deriving.track import SHORTEST_PAUSE, Track, attended
-from shvis_report.model.presence import OUT, SLEEP
+from shvis_report.model.presence import SLEEP
 from shvis_report.model.spans import Bools, Floats, Spans
 from shvis_report.model.time import HOUR
 from shvis_report.model.vocabulary import rooms
@@ -33,10 +33,9 @@ LONGEST_SIT = 12 * HOUR
 def time_out(home: Home, is_out: Bools) -> Spans:
     """Pauses spent out, joined across a stray firing in the empty home."""
     track, pauses = home.track, home.track.pauses
-    is_out = is_out & ~within(pauses.start, home.blind_to(OUT))
     seated = [_occupied(signal, track) for signal in track.signals if signal.kind in (Kind.BED, Kind.CHAIR)]
     if seated:
-        is_out &= Spans.union(seated).minutes_in(pauses) <= pauses.minutes / 2
+        is_out = is_out & (Spans.union(seated).minutes_in(pauses) <= pauses.minutes / 2)
     doors = track.time[track.is_door]
     outings = _joined_unless(pauses[is_out], doors, longest=SHORTEST_PAUSE)
     # However it looks, nobody leaves without a door.
@@ -107,7 +106,8 @@ def visits(track: Track, elsewhere: Spans) -> Iterator[tuple[str, Spans]]:
             yield room, found
     # Where no room has a visit, any sign at all is shown.
     unplaced = track.time if taken is elsewhere else track.time[(track.room == 0) & ~track.is_door]
-    yield UNPLACED, without(_moments(unplaced, track).joined(ONE_USE), taken)
+    found = _moments(unplaced, track).joined(ONE_USE)
+    yield UNPLACED, Spans.union([without(found, taken), found[found.minutes == 0]])
 
 
 def appliance_use(track: Track) -> Iterator[tuple[str, Spans]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 from shvis_report.deriving.blind import Blind, find_blind, hides_outings
 from shvis_report.deriving.health import Trouble, find_troubles
@@ -39,6 +40,16 @@ class Home:
     def room_unwatched(self) -> Spans:
         """A sensor had lately failed, so the person may have been moving where it should see."""
         return _lately_failed(each for each in self.troubles if self.track.watches_alone(each.signal))
+
+    @cached_property
+    def rooms_unwatched(self) -> Spans:
+        """Several had, so little of the home is seen."""
+        lost = [each for each in self.troubles if self.track.watches_alone(each.signal)]
+        return spans_from(
+            (max(one.since, other.since), min(one.until, other.until))
+            for one, other in combinations(lost, 2)
+            if one.since < other.until and other.since < one.until
+        )
 
     @cached_property
     def door_unwatched(self) -> Spans:

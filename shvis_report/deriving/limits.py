@@ -8,6 +8,7 @@ from shvis_report.deriving.signals import latest_before, within
 from shvis_report.deriving.track import Track, counting
 from shvis_report.model.spans import Floats, Ints, Spans
 from shvis_report.model.time import DAY, HOUR
+from shvis_report.model.vocabulary.rooms import BEDROOM
 
 DAYS_BEFORE = 42
 DAYS_TO_LEARN = 3
@@ -17,6 +18,8 @@ MARGIN = 2.25  # times the longest earlier pause
 ROOM_SHARE = 0.25  # how far that is the longest in the same room, and not in any
 DOUBT = 2  # after n days, the limit is wider by DOUBT / n
 LEAST_LIMIT, LONGEST_LIMIT = 2.5 * HOUR, 16 * HOUR
+# Anyone may nap, or sleep through the night for once.
+LEAST_IN_BEDROOM, BEDROOM_NIGHT = 3.5 * HOUR, (23 * HOUR, 8 * HOUR)
 # Before anything is learnt: so long by day, and a pause that reaches the night has until its end.
 SAFE_BY_DAY, SAFE_NIGHT = 6 * HOUR, (23 * HOUR, 12 * HOUR)
 LONGEST_OUTING = 12 * HOUR
@@ -33,12 +36,16 @@ def limits(home: Home, away: Spans) -> tuple[Ints, Floats, Floats]:
     judged = np.flatnonzero(pauses.minutes > LEAST_LIMIT)
     start, day = pauses.start[judged], (pauses.start[judged] / DAY).astype(np.intp)
     known = days_known(track, day)
+    in_bedroom = track.in_room(BEDROOM)[track.before_pause[long[judged]]]
+    least = _through_the_night(start, LEAST_IN_BEDROOM, BEDROOM_NIGHT) * in_bedroom
+    last_sensor = track.sensor[track.before_pause[long[judged]]]
+    least[np.array([signal.may_lead_out for signal in track.signals])[last_sensor]] = LONGEST_OUTING
     taught = Spans(pauses.start, pauses.end.copy())
     # A pause teaches only up to its own limit, or one long lie on the floor would hide the next.
     for _ in range(2):
         longest = _longest_before(taught[teaches], room[teaches], track)
         limit, usual = _first_passed(start, longest[day, room[judged]], known)
-        limit = _made_safe(limit, start, known, home)
+        limit = _made_safe(np.maximum(limit, least), start, known, home)
         if (taught.minutes[judged] <= limit)[teaches[judged]].all():
             break
         taught.end[judged] = np.minimum(pauses.end[judged], start + limit)
@@ -87,11 +94,17 @@ def _first_passed(start: Floats, longest: Floats, known: Ints) -> tuple[Floats, 
     return passed[first], before[first]
 
 
+def _through_the_night(start: Floats, limit: float, night: tuple[float, float]) -> Floats:
+    """The limit, or until the night's end where it would pass in the night."""
+    opens, closes = night
+    to_morning = np.maximum((closes - opens) % DAY - (start + limit - opens) % DAY, 0)
+    return np.asarray(np.minimum(limit + to_morning, LONGEST_LIMIT))
+
+
 def _made_safe(limit: Floats, start: Floats, known: Ints, home: Home) -> Floats:
     """Where their own limit is not yet known, or no longer holds."""
-    opens, closes = SAFE_NIGHT
-    to_morning = np.maximum((closes - opens) % DAY - (start + SAFE_BY_DAY - opens) % DAY, 0)
-    safe = np.minimum(SAFE_BY_DAY + to_morning, LONGEST_LIMIT)
+    safe = _through_the_night(start, SAFE_BY_DAY, SAFE_NIGHT)
     limit = np.where(known < DAYS_TO_LEARN, safe, limit)
     limit = np.where(within(start + limit, home.room_unwatched), np.maximum(limit, safe), limit)
-    return np.where(within(start + limit, home.door_unwatched), np.maximum(limit, LONGEST_OUTING), limit)
+    limit = np.where(within(start + limit, home.door_unwatched), np.maximum(limit, LONGEST_OUTING), limit)
+    return np.where(within(start + limit, home.rooms_unwatched), LONGEST_LIMIT, limit)

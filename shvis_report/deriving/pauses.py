@@ -39,8 +39,9 @@ def read_pauses(track: Track, network: Network) -> tuple[Bools, Bools]:
     _, in_bed, out = (chances > 0.5).T
     out, out_at_first = out[: len(spans)], out[len(spans) :]
     out[unfinished] = out_at_first
-    door_to_door = track.is_door[track.before_pause] & np.append(track.is_door, False)[track.before_pause + 1]
+    door_to_door = track.is_door[track.before_pause] & np.append(track.is_door, True)[track.before_pause + 1]
     is_out = out[:count] | within(track.pauses.start, spans[count:][out[count:]])
+    # A long pause with no movement after the door, nor any before the next, needs no weighing.
     is_out |= door_to_door & (track.pauses.minutes > FIRST_SIGHT)
     return in_bed[:count] & ~is_out, is_out
 

@@ -8,6 +8,7 @@ from shvis_report.deriving.signals import Signal
 from shvis_report.deriving.track import Track
 from shvis_report.model.spans import Bools, Ints
 from shvis_report.model.time import HOUR
+from shvis_report.model.vocabulary.rooms import KITCHEN
 from shvis_report.model.vocabulary.sensors import Kind
 
 # All in hours. A silence is counted in those in which the person was up and about.
@@ -50,7 +51,6 @@ def _overdue(track: Track, fired: Bools, number: int, up: Ints) -> Iterator[tupl
         return
     next_fired = np.append(own[1:], len(up))
     silence = (up[next_fired - 1] - up[own]).astype(float)
-    beside = np.array([bool(signal.room) and other.room == signal.room for other in track.signals])
     alone = track.watches_alone(signal)
     least = LEAST_FOR_A_ROOM if alone else LEAST_FOR_OTHERS
     long = (silence >= LEAST_UP) & (next_fired - own > least) & (own - own[0] >= DOUBT)
@@ -62,21 +62,24 @@ def _overdue(track: Track, fired: Bools, number: int, up: Ints) -> Iterator[tupl
         last, longest = own[gap], silence[own.searchsorted(own[gap] - WEEKS_BEFORE) : gap].max(initial=0)
         limit = max(LEAST_UP, MARGIN * longest * (1 + DOUBT / (last - own[0])))
         due = np.arange(max(up.searchsorted(up[last] + limit), last + least), next_fired[gap])
-        if len(due) and len(due := due[_life_goes_on(fired, number, beside, last, due)]):
+        if len(due) and len(due := due[_life_goes_on(track, fired, number, last, due)]):
             if alone:
                 silence[gap] = limit  # or one flat battery would hide the next
             yield last, due[0]
 
 
-def _life_goes_on(fired: Bools, quiet: int, beside: Bools, since: int, hours: Ints) -> Bools:
-    """In each of the hours, are most other sensors in daily use still firing, and one in the same room?
+def _life_goes_on(track: Track, fired: Bools, quiet: int, since: int, hours: Ints) -> Bools:
+    """In each of the hours, do the other sensors in daily use show the person on their feet?
 
-    If not, it is likelier that the person keeps to their bed, or out of that room.
+    Most must still be firing, or the kitchen's, and one in the same room. If not, it is likelier that the
+    person keeps to their bed, or out of that room.
     """
     before = np.array_split(fired[:, since - DOUBT : since], 3, axis=1)
     daily = np.logical_and.reduce([day.any(axis=1) for day in before])
     daily[quiet] = False
     so_far = np.cumsum(fired[daily, since : hours[-1] + 1], axis=1)
     lately = so_far[:, hours - since] > so_far[:, np.maximum(hours - since - 24, LEAST_FOR_A_ROOM // 2)]
-    in_the_room = lately[beside[daily]].any(axis=0) | ~beside[daily].any()
-    return np.asarray((3 * lately.sum(axis=0) >= 2 * daily.sum()) & in_the_room)
+    rooms = np.array([signal.room for signal in track.signals])
+    beside = (rooms[daily] == rooms[quiet]) & bool(rooms[quiet])
+    on_their_feet = (3 * lately.sum(axis=0) >= 2 * daily.sum()) | lately[rooms[daily] == KITCHEN].any(axis=0)
+    return np.asarray(on_their_feet & (lately[beside].any(axis=0) | ~beside.any()))

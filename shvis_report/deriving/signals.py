@@ -63,6 +63,7 @@ class Signal:
     time: Floats
     state: NDArray[np.int8]
     readings: NDArray[np.float32]  # one for each state that is a reading
+    may_lead_out: bool = False  # taken for an inside door against its name
 
     @property
     def kind(self) -> Kind:

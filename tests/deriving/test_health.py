@@ -51,6 +51,12 @@ def test_someone_who_keeps_to_their_bedroom_has_no_broken_sensors():
     assert not derived(life(12) + ill).presence.faults
 
 
+def test_two_sensors_can_die_together():
+    home = derived(cut(cut(life(16), at(12), sensor=BEDROOM), at(12), sensor=LOUNGE) + readings(16))
+    assert {fault.sensor for fault in home.presence.faults} == {BEDROOM, LOUNGE}
+    assert not home.presence.stillness
+
+
 def test_kitchen_and_fridge_unused_together_is_the_person():
     fridge = [row for day in range(12) for row in trips("Fridge door", at(day, "07:20"), at(day, "07:20"))]
     assert not derived(cut(life(16), at(12), sensor=KITCHEN) + fridge).presence.faults
