@@ -61,9 +61,13 @@ def model_routine(grid: Grid, rooms: RoomUse, baseline: Baseline, cluster: Ints)
     )
 
 
-def usual_scores(routine: Routine) -> pd.DataFrame:
-    """For each score, the range that holds eight in ten of this home's days: rows low, middle and high."""
-    return routine.scores.quantile([0.1, 0.5, 0.9]).set_axis(["low", "middle", "high"])
+def usual_range(scores: "pd.Series[float]") -> tuple[float, float] | None:
+    """The range that holds eight in ten of this home's days. None where no day has the score."""
+    known = scores.dropna().to_numpy()
+    if not len(known):
+        return None
+    low, high = np.quantile(known, [0.1, 0.9]).round(3).tolist()
+    return low, high
 
 
 def _compare(grid: Grid, habits: Habits, baseline: Bools) -> tuple[Floats, Floats, Bools]:

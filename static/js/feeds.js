@@ -64,6 +64,12 @@ const FEEDS = {
     return { data: { series }, notice: !anyChosen(page, happened) && nothingOf(page, "on these dates") };
   },
 
+  clusters(page) {
+    const { points } = page.specs.clusters.datasets;
+    const isEmpty = !anyChosen(page, points.map(({ a }) => a));
+    return { marks: points.length, notice: isEmpty && "None of these is timed in the baseline. Toilet visits are only counted." };
+  },
+
   space(page) {
     const dates = picked(page);
     const isUsed = anyChosen(page, dates.flatMap(({ pa }) => pa));

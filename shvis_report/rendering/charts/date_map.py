@@ -1,6 +1,7 @@
 """The date map: days placed by MDS, each a spot with a sector per score (SHVis 5.3)."""
 
-from shvis_report.model.report import Report
+from collections.abc import Sequence
+
 from shvis_report.model.settings import CATEGORIES
 from shvis_report.rendering.charts.captions import caption, dates_in, picks_key
 from shvis_report.rendering.charts.parts import (
@@ -16,6 +17,7 @@ from shvis_report.rendering.charts.parts import (
     text,
     unscaled,
 )
+from shvis_report.rendering.charts.records import Record
 
 _SHADE = {
     "field": "value",
@@ -42,12 +44,13 @@ _SECTORS: list[Spec] = [
 ]
 
 
-def date_map(report: Report) -> Spec:
+def date_map(days: Sequence[Record]) -> Spec:
     """The datasets hold the days inside the chosen range, those outside it, and the picked ones."""
-    placed = report.days[["x", "y"]].dropna()
+    placed = [day for day in days if day["x"] is not None]
     radius = 8 if len(placed) <= 120 else 6 if len(placed) <= 500 else 4
-    low, high = placed.min().fillna(0), placed.max().fillna(0)
-    middle, extent = (low + high) / 2, (high - low).clip(lower=1e-3)
+    along = {axis: [day[axis] for day in placed] or [0] for axis in "xy"}
+    middle = {axis: (min(values) + max(values)) / 2 for axis, values in along.items()}
+    extent = {axis: max(max(values) - min(values), 1e-3) for axis, values in along.items()}
     # Only distances mean anything, so there is one scale, and the longer axis lies along the longer side.
     long, short = sorted("xy", key=lambda axis: -extent[axis])
     zoom = f"min(max(width, height) / {extent[long]:.5f}, min(width, height) / {extent[short]:.5f})"

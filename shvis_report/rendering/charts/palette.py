@@ -5,8 +5,10 @@ from functools import cached_property
 from itertools import groupby
 
 import numpy as np
+import pandas as pd
 
 from shvis_report.model.report import Report
+from shvis_report.model.spans import Ints
 
 # In OKLCH: hue in degrees, chroma, and the lightness of a lone member. Activities are listed in this order.
 _FAMILY_TINTS = {
@@ -69,6 +71,11 @@ class Palette:
     def position(self) -> dict[str, int]:
         return {key: index for index, key in enumerate(self.keys)}
 
+    def positions_in(self, table: pd.DataFrame) -> Ints:
+        """Of each row's activity."""
+        codes, keys = pd.factorize(table["activity"])
+        return np.array([self.position[key] for key in keys.tolist()], np.intp)[codes]
+
     @cached_property
     def by_family(self) -> list[FamilyEntry]:
         runs = groupby(range(len(self.keys)), self.families.__getitem__)
@@ -76,12 +83,15 @@ class Palette:
 
 
 def palette_for(report: Report) -> Palette:
-    table = report.activities.sort_values("name", kind="stable")
+    name, family, incidence = (
+        report.activities[column].to_dict() for column in ("name", "family", "incidence")
+    )
+    by_name = sorted(map(str, name), key=name.__getitem__)
     # Outside the known families, labels that begin with the same word are taken to be related.
-    others = table.index[~table["family"].isin(_FAMILY_TINTS)]
-    kin = [list(keys) for _, keys in groupby(sorted(others), lambda key: key.split("_")[0])]
+    others = sorted(key for key in by_name if family[key] not in _FAMILY_TINTS)
+    kin = [list(keys) for _, keys in groupby(others, lambda key: key.split("_")[0])]
     groups: list[tuple[list[str], float, float, float]]
-    groups = [(list(table.index[table["family"] == name]), *tint) for name, tint in _FAMILY_TINTS.items()]
+    groups = [([key for key in by_name if family[key] == own], *tint) for own, tint in _FAMILY_TINTS.items()]
     groups += [
         (keys, 112 + rank * _GOLDEN_ANGLE, 0.075, _lightness(rank + 1)) for rank, keys in enumerate(kin)
     ]
@@ -92,11 +102,11 @@ def palette_for(report: Report) -> Palette:
             shades[key] = (alone if len(members) == 1 else _lightness(rank), chroma, hue + spread)
     return Palette(
         keys=list(shades),
-        names=table.loc[list(shades), "name"].tolist(),
+        names=[name[key] for key in shades],
         colours=[_hex(*shade) for shade in shades.values()],
         inks=["#ffffff" if shade[0] < 0.61 else "#10171a" for shade in shades.values()],
-        families=[name if name in FAMILY_NAMES else OTHER for name in table.loc[list(shades), "family"]],
-        by_incidence=np.argsort(-table.loc[list(shades), "incidence"].to_numpy(), kind="stable").tolist(),
+        families=[family[key] if family[key] in FAMILY_NAMES else OTHER for key in shades],
+        by_incidence=np.argsort([-incidence[key] for key in shades], kind="stable").tolist(),
     )
 
 

@@ -8,7 +8,9 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from shvis_report.model.time import DAY
 from shvis_report.rendering.charts.palette import Palette
@@ -168,9 +170,20 @@ def calendar_axis(field: str, first_day: int, last_day: int) -> Spec:
     return {"field": field, "type": "quantitative", "scale": scale, "axis": axis}
 
 
-def rows_of(frame: pd.DataFrame, digits: int = 3) -> list[Any]:
-    """JSON-ready rows, with null for what was not measured."""
-    return frame.round(digits).astype(object).where(frame.notna(), None).to_dict("records")
+def cells_of(column: ArrayLike, digits: int | None) -> list[Any]:
+    """Plain values, with None for what was not measured."""
+    values = np.asarray(column)
+    unknown = pd.isna(values)
+    if values.dtype.kind == "f" and digits is not None:
+        values = values.round(digits)
+    cells: list[Any] = (np.where(unknown, np.array(None), values) if unknown.any() else values).tolist()
+    return cells
+
+
+def rows_of(frame: pd.DataFrame, digits: int = 3, **more: ArrayLike) -> list[Any]:
+    """JSON-ready rows, with `more` columns added or replaced. Pandas takes many times as long over this."""
+    columns = {name: cells_of(column, digits) for name, column in (dict(frame.items()) | more).items()}
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def score_of(value: str) -> str:

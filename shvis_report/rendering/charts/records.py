@@ -35,14 +35,14 @@ AVERAGE: Record = {"pick": -1, "label": "Average"}
 
 def day_records(report: Report, palette: Palette, places: Places | None) -> list[Record]:
     dates = report.days.index
-    table = report.days[["status", "whole", "score", *CATEGORIES, "x", "y"]].assign(
+    days = rows_of(
+        report.days[["status", "whole", "score", *CATEGORIES, "x", "y"]],
         day=day_numbers(dates),
         label=[short_date(day) for day in dates],
-        verdict=report.days["status"].map(STATUS_NAMES),
+        verdict=[STATUS_NAMES[status] for status in report.days["status"].tolist()],
         flagged=[day.needs_attention for day in days_of(report, dates[0].date(), dates[-1].date())],
     )
-    days = rows_of(table)
-    row, a = _rows(report, report.occurrences), _positions(palette, report.occurrences)
+    row, a = _rows(report, report.occurrences), palette.positions_in(report.occurrences)
     start, end = (
         (report.occurrences[edge] - dates[0]).to_numpy() / np.timedelta64(1, "m") for edge in ("start", "end")
     )
@@ -79,11 +79,7 @@ def tile_number(category: Any, activity: Any) -> Any:
 
 
 def _rows(report: Report, table: pd.DataFrame) -> Ints:
-    return np.asarray((table["date"] - report.days.index[0]).dt.days, np.intp)
-
-
-def _positions(palette: Palette, table: pd.DataFrame) -> Ints:
-    return pd.Index(palette.keys).get_indexer(pd.Index(table["activity"]))
+    return np.asarray((table["date"].to_numpy() - report.days.index.to_numpy()[0]) // np.timedelta64(1, "D"))
 
 
 def _attach(days: list[Record], row: Ints, **columns: Any) -> None:
@@ -125,18 +121,18 @@ def _steps(start: Floats, end: Floats, size: int) -> tuple[Ints, Ints]:
 
 def _counts(report: Report, palette: Palette) -> list[list[int | None]]:
     # Until an activity's day has been recorded to its end, none so far does not mean none.
-    known = report.daily[report.daily["closed"] | (report.daily["count"] > 0)]
+    count = report.daily["count"].to_numpy(int)
+    known = report.daily["closed"].to_numpy(bool) | (count > 0)
     counts = np.full((len(report.days), len(palette.keys)), None)
-    counts[_rows(report, known), _positions(palette, known)] = known["count"].astype(int).tolist()
+    counts[_rows(report, report.daily)[known], palette.positions_in(report.daily)[known]] = count[
+        known
+    ].tolist()
     rows: list[list[int | None]] = counts.tolist()
     return rows
 
 
 def _odd_tiles(report: Report, palette: Palette) -> dict[str, Any]:
-    daily = {
-        name: column.to_numpy(float)
-        for name, column in report.daily.drop(columns=["date", "activity"]).items()
-    }
+    daily = {name: column.to_numpy() for name, column in report.daily.items() if name != "activity"}
     closed = daily["closed"] > 0
 
     def is_outside(name: str) -> Any:
@@ -146,7 +142,7 @@ def _odd_tiles(report: Report, palette: Palette) -> dict[str, Any]:
     odd = {"duration": is_outside("minutes"), "times": is_outside("count")}
     odd["start_time"] = off_time | (closed & (daily["count"] == 0))
     category, at = np.nonzero([odd[name] for name in CATEGORIES])
-    tiles = tile_number(category, _positions(palette, report.daily)[at])
+    tiles = tile_number(category, palette.positions_in(report.daily)[at])
     return {"row": _rows(report, report.daily)[at], "odd": tiles}
 
 

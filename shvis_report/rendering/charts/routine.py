@@ -1,11 +1,12 @@
 """The views of ULTech's routine model."""
 
+import numpy as np
 import pandas as pd
 
 from shvis_report.model.report import Routine
 from shvis_report.model.time import DAY
 from shvis_report.model.wording import clock, date_range
-from shvis_report.papers.routine import usual_scores
+from shvis_report.papers.routine import usual_range
 from shvis_report.rendering.charts.captions import activity_key, caption, colour_key, dates_in
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.charts.parts import (
@@ -55,7 +56,7 @@ def typical_day(routine: Routine, palette: Palette) -> Spec:
         [layer("habits", bar, encoding, *wrapped)],
         padding=(20, 18, 4, NAME_GUTTER),
         height=22 * routine.clusters["activity"].nunique(),
-        datasets={"habits": _timed(routine.clusters[["activity", "start", "minutes", "share"]], palette)},
+        datasets={"habits": _habits(routine, palette)},
         params=activity_params(palette),
         saved=caption(
             "The typical day", _learnt(routine), "'Each bar is a habit, at its mean start and length.'"
@@ -64,11 +65,17 @@ def typical_day(routine: Routine, palette: Palette) -> Spec:
 
 
 def clusters(routine: Routine, palette: Palette) -> Spec:
-    points = routine.points.assign(day=day_numbers(routine.points["date"])).drop(columns="date")
+    points = routine.points
+    rows = rows_of(
+        points[["start", "minutes", "noise"]],
+        1,
+        a=palette.positions_in(points),
+        day=day_numbers(points["date"]),
+    )
     length = {
         "field": "minutes",
         "type": "quantitative",
-        "scale": {"type": "symlog", "domain": [0, 1.3 * max([1, *points["minutes"]])]},
+        "scale": {"type": "symlog", "domain": [0, 1.3 * max(1, float(points["minutes"].max()))]},
         "axis": {"title": "Duration, minutes", "values": [0, 2, 5, 15, 60, 180, 480]},
     }
     place = {"x": time_of_day("start", "bottom"), "y": length}
@@ -90,8 +97,8 @@ def clusters(routine: Routine, palette: Palette) -> Spec:
         padding=(10, 18, 22, 48),
         height=320,
         datasets={
-            "points": _timed(points, palette),
-            "habits": _timed(routine.clusters[["activity", "start", "minutes", "share"]], palette),
+            "points": rows,
+            "habits": _habits(routine, palette),
         },
         params=activity_params(palette),
         saved=caption("Clusters and noise", _learnt(routine), reading, activity_key("habits", chosen)),
@@ -100,34 +107,43 @@ def clusters(routine: Routine, palette: Palette) -> Spec:
 
 def similarity(routine: Routine, dates: "pd.Index[pd.Timestamp]") -> Spec:
     scores = routine.scores.reindex(dates)
-    weekly = scores.rolling(7, center=True, min_periods=3).mean().where(scores.notna()).add_suffix("_week")
+    weekly = scores.rolling(7, center=True, min_periods=3).mean()
+    weeks = {
+        f"{name}_week": np.where(np.isnan(scores[name].to_numpy()), np.nan, weekly[name]) for name in scores
+    }
     days = day_numbers(dates)
     when = calendar_axis("day", days[0], days[-1])
     axis = {"title": "Similarity", "format": ".0%", "tickCount": 4}
     share = {"type": "quantitative", "scale": {"domainMin": 0}, "axis": axis}
     shown = calculate(value="datum[criterion]", week="datum[criterion + '_week']")
     dot = {"type": "circle", "size": 22, "color": expr("calm"), "opacity": 0.9}
-    usually = "format(usual[criterion].low * 100, '.0f') + '–' + format(usual[criterion].high, '.0%')"
+    usually = "format(usual[criterion][0] * 100, '.0f') + '–' + format(usual[criterion][1], '.0%')"
     dot["tooltip"] = expr(
         f"{date_of('datum.day')} + '\\n' + format(datum.value, '.0%') + ', usually ' + {usually}"
     )
     band = {"type": "rect", "color": expr("wash"), "opacity": 0.8, "x": 0, "x2": expr("width")}
-    ends = calculate(low="usual[criterion].low", high="usual[criterion].high")
-    usual = usual_scores(routine)
+    ends = calculate(low="usual[criterion][0]", high="usual[criterion][1]")
+    usual = {name: usual_range(scores[name]) for name in map(str, scores)}
     key = colour_key(calm="A day", accent="Mean of seven days", wash="Eight in ten of this home’s days")
     reading = "'Compared with the typical day by ' + (criterion === 'time' ? 'timing' : criterion) + '.'"
     line = {"type": "line", "color": expr("accent"), "strokeWidth": 2}
     return chart(
         "Each day's similarity to the typical day",
         [
-            layer("once", band, {"y": {"field": "high", **share}, "y2": {"field": "low"}}, *ends),
+            layer(
+                "once",
+                band,
+                {"y": {"field": "high", **share}, "y2": {"field": "low"}},
+                {"filter": "usual[criterion]"},
+                *ends,
+            ),
             layer("scores", dot, {"x": when, "y": {"field": "value", **share}}, *shown),
             layer("scores", line, {"x": when, "y": {"field": "week", **share}}, *shown),
         ],
         padding=(10, 22, 22, 54),
         height=190,
-        datasets={"scores": rows_of(scores.join(weekly).assign(day=days))},
-        params={"criterion": "time", "usual": dict(zip(usual, rows_of(usual.T), strict=True))},
+        datasets={"scores": rows_of(scores, 3, day=days, **weeks)},
+        params={"criterion": "time", "usual": usual},
         saved=caption("Similarity to the routine", dates_in("scores"), reading, key),
     )
 
@@ -156,7 +172,7 @@ def toilet(routine: Routine) -> Spec:
         ],
         padding=(10, 18, 22, 48),
         height=190,
-        datasets={"visits": rows_of(table.assign(hours=hours))},
+        datasets={"visits": rows_of(table, hours=hours)},
         saved=caption(
             "Toilet visits by time of day",
             _learnt(routine),
@@ -170,6 +186,7 @@ def _learnt(routine: Routine) -> str:
     return repr(f"baseline {date_range(*routine.baseline)}")
 
 
-def _timed(table: pd.DataFrame, palette: Palette) -> list[Spec]:
-    placed = table.assign(a=table["activity"].map(palette.position), start=table["start"] % DAY)
-    return rows_of(placed.drop(columns="activity"), 2)
+def _habits(routine: Routine, palette: Palette) -> list[Spec]:
+    return rows_of(
+        routine.clusters[["start", "minutes", "share"]], 2, a=palette.positions_in(routine.clusters)
+    )

@@ -11,7 +11,7 @@ from shvis_report.rendering.charts.date_map import date_map
 from shvis_report.rendering.charts.grading import grading
 from shvis_report.rendering.charts.heat_gantt import heat_gantt
 from shvis_report.rendering.charts.palette import Palette, palette_for
-from shvis_report.rendering.charts.parts import MOST_SHOWN, Spec, day_numbers
+from shvis_report.rendering.charts.parts import MOST_SHOWN, Spec
 from shvis_report.rendering.charts.places import Places, lay_out
 from shvis_report.rendering.charts.radar import radar
 from shvis_report.rendering.charts.records import Record, average_day, day_records
@@ -59,7 +59,7 @@ class Views:
         return {
             "tree": tree_map(self.report, self.palette),
             "grading": grading(self.days),
-            "map": date_map(self.report),
+            "map": date_map(self.days),
             "gantt": gantt.timeline(self.palette, opens),
             "gantt-layered": gantt.layered(self.palette, opens),
             "gantt-cumulative": gantt.cumulative(self.palette),
@@ -79,12 +79,17 @@ class Views:
     @cached_property
     def opening_picks(self) -> list[int]:
         """The two most unusual days beside the most typical, as in the paper's case study."""
-        days = self.report.days
-        judged = days[days["status"].isin(("usual", "unusual"))]
+        judged = [day for day in self.days if day["status"] in ("usual", "unusual")]
         if len(judged) < 3:
             return [day["day"] for day in self.days if any(day["own"])][-3:]
-        oddest = judged["score"].fillna(0).nlargest(2).index
-        rest = judged.drop(oddest)[["score", *CATEGORIES]].rank().sum(axis=1).sort_values(kind="stable")
-        # A day of which much is unknown scores low, and is no example of the typical.
-        unknown = {day["day"]: day["counts"].count(None) for day in self.days}
-        return [*day_numbers(oddest), min(day_numbers(rest.index), key=unknown.__getitem__)]
+        first, second, *rest = sorted(judged, key=lambda day: -(day["score"] or 0))
+        return [first["day"], second["day"], min(rest, key=_oddness)["day"]]
+
+
+def _oddness(day: Record) -> tuple[bool, int, float]:
+    """A day of which much is unknown scores low, and is no example of the typical."""
+    return (
+        day["status"] != "usual",
+        day["counts"].count(None),
+        sum(day[name] or 0 for name in ("score", *CATEGORIES)),
+    )

@@ -1,6 +1,7 @@
 """The analyst's part of a resident's folder: the seven views, the routine, and the exports."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -9,8 +10,9 @@ from typing import Any
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
 from shvis_report.model.wording import label_key
-from shvis_report.papers.routine import usual_scores
+from shvis_report.papers.routine import usual_range
 from shvis_report.rendering.charts.palette import Palette
+from shvis_report.rendering.charts.parts import rows_of
 from shvis_report.rendering.charts.views import Views
 from shvis_report.rendering.pages.assets import fingerprint
 from shvis_report.rendering.pages.environment import compact_json
@@ -69,10 +71,8 @@ def analyst_part(report: Report, frame: Frame) -> AnalystPart:
 
 def _usual_similarity(report: Report) -> tuple[int, int] | None:
     """In per cent."""
-    if report.routine is None or not report.routine.scores["time"].count():
-        return None
-    usual = usual_scores(report.routine)["time"]
-    return round(100 * usual["low"]), round(100 * usual["high"])
+    usual = usual_range(report.days["similarity"])
+    return usual and (round(100 * usual[0]), round(100 * usual[1]))
 
 
 def _percent_range(low: int, high: int) -> str:
@@ -106,10 +106,12 @@ def _classification(report: Report, config: Config) -> dict[str, Any]:
 
 def _activity_rows(views: Views) -> list[dict[Any, Any]]:
     report, palette = views.report, views.palette
-    table = report.activities.loc[palette.keys].assign(key=palette.keys, colour=palette.colours)
     groups = {label_key(name): name for name, labels in report.settings.groups.items() if labels}
-    rows = table.astype(object).where(table.notna(), None).to_dict("records")
-    return [row | {"group": groups.get(row["key"], "")} for row in rows]
+    rows = dict(zip(report.activities.index, rows_of(report.activities, 6), strict=True))
+    return [
+        rows[key] | {"key": key, "colour": colour, "group": groups.get(key, "")}
+        for key, colour in zip(palette.keys, palette.colours, strict=True)
+    ]
 
 
 def _missing_habits(report: Report) -> list[tuple[str, list[Any]]]:
@@ -117,8 +119,7 @@ def _missing_habits(report: Report) -> list[tuple[str, list[Any]]]:
     if report.routine is None:
         return []
     missing = report.routine.by_activity[report.routine.by_activity["missing"]]
-    dates = {
-        str(report.activities.at[activity, "name"]): rows["date"].dt.date.tolist()
-        for activity, rows in missing.groupby("activity", observed=True)
-    }
-    return sorted(dates.items(), key=lambda item: -len(item[1]))
+    names, dates = report.activities["name"].to_dict(), defaultdict(list)
+    for activity, day in zip(missing["activity"].tolist(), missing["date"].dt.date, strict=True):
+        dates[names[activity]].append(day)
+    return sorted(dates.items(), key=lambda item: (-len(item[1]), item[0]))

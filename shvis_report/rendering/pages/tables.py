@@ -1,13 +1,18 @@
 """One resident's results as tidy tables, their CSV exports, and the version and settings that made them."""
 
+import csv
+import io
 import json
 import re
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from shvis_report.model.recording import Recording
 from shvis_report.model.report import Report
 from shvis_report.model.settings import CATEGORIES
+from shvis_report.rendering.charts.parts import cells_of
 from shvis_report.rendering.pages.environment import VERSION
 
 DESCRIPTIONS = {
@@ -51,12 +56,8 @@ def tables_of(report: Report) -> dict[str, pd.DataFrame]:
 
 
 def data_files(report: Report) -> dict[str, str]:
-    files = {
-        f"data/{name}.csv": csv_text(
-            table.round(dict.fromkeys(table.select_dtypes("float"), _DIGITS.get(name, 4)))
-        )
-        for name, table in tables_of(report).items()
-    }
+    tables = tables_of(report)
+    files = {f"data/{name}.csv": csv_text(table, _DIGITS.get(name, 4)) for name, table in tables.items()}
     about = {
         "version": VERSION,
         "now": report.recording.as_of.isoformat(timespec="seconds"),
@@ -93,11 +94,22 @@ def _activities(report: Report) -> pd.DataFrame:
     return table[[*first, *table.columns.drop(first)]].reset_index(names="activity")
 
 
-def csv_text(table: pd.DataFrame) -> str:
-    words = [name for name in table if pd.api.types.infer_dtype(table[name]) in ("string", "categorical")]
-    as_text = {str(name): _as_text(table[name]) for name in words}
-    return table.assign(**as_text).to_csv(index=False, lineterminator="\n")
+def csv_text(table: pd.DataFrame, digits: int | None = None) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(table.columns)
+    writer.writerows(zip(*(_cells(column, digits) for _, column in table.items()), strict=True))
+    return text.getvalue()
 
 
-def _as_text(cells: "pd.Series[str]") -> "pd.Series[str]":
-    return cells.map({text: _FORMULA.sub(r"\1'\2", text) for text in cells.dropna().unique()})
+def _cells(column: "pd.Series[Any]", digits: int | None) -> list[Any]:
+    if column.dtype.kind in "biuf":
+        return cells_of(column, digits)
+    codes, distinct = pd.factorize(column)
+    if column.dtype.kind == "M":
+        written = distinct.astype(str).tolist()
+    else:
+        written = [
+            _FORMULA.sub(r"\1'\2", cell) if isinstance(cell, str) else cell for cell in distinct.tolist()
+        ]
+    return cells_of(np.array([*written, None], object)[codes], None)
