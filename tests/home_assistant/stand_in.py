@@ -18,6 +18,9 @@ class StandIn(ThreadingHTTPServer):
         self.clock = None
         self.instead = lambda path: None  # or a status, headers and a body
 
+    def handle_error(self, *_):
+        """Clients hang up on purpose."""
+
     def record(self, *lines, saved=True):
         rows = [(sensor, state, datetime.fromisoformat(f"{time}Z")) for sensor, state, time in parsed(lines)]
         (self.rows if saved else self.unsaved).extend(rows)
