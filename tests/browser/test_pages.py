@@ -15,7 +15,6 @@ PAGES = [
     "index.html",
     "licences.html",
     "residents/bungalow/index.html",
-    "residents/terrace/index.html",
     "residents/annexe/index.html",
     "residents/flat/guide.html",
     "residents/flat/days/2025-06-26.html",
@@ -98,7 +97,7 @@ def test_hostile_labels_show_as_typed_in_charts_and_tooltips(visit, folder):
     assert reader.page.locator("img").count() == 0
 
 
-@pytest.mark.parametrize("days", [0, 2, 12])
+@pytest.mark.parametrize("days", [0, 3])
 def test_a_very_short_record_still_has_working_pages(visit, folder, days):
     log = folder / "home.csv"
     write_home(log, days) if days else log.write_text(

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from shvis_report.demo.sensors import simulate_sensors
 from shvis_report.model.report import Series
 from shvis_report.rendering.charts.carer.by_date import HEIGHT, WIDTH, series_charts
 from shvis_report.rendering.charts.carer.tracks import Clock
 from shvis_report.rendering.charts.carer.usual_hours import usual_hours
-from tests.sites import run
+from tests.sites import FIRST_DAY, run, text_of
 
 HOURS = Clock(-300, 1650)  # 19:00 the evening before, to 03:30 the morning after
 LANE = re.compile(
@@ -82,6 +83,17 @@ def test_rooms_and_doors_have_a_strip_each(folder):
     strips = dict(re.findall(r'<div class="lane"><span class="name">([^<]*)</span>(.*)', page))
     assert stretches(strips["Kitchen"], "bar moved") == [(480, 490), (720, 725)]
     assert 'class="door" d="M600 5h0.1"' in strips["Front Door"]
+
+
+def test_a_dead_sensor_is_not_an_unused_room(folder):
+    events = simulate_sensors(30, 1, FIRST_DAY)
+    dead = (events["sensor"] == "Kitchen motion") & (events["time"] >= "2024-03-24")
+    events.loc[~dead, ["time", "sensor", "value"]].to_csv(folder / "home.csv", index=False)
+    run("build", "home.csv", "--now", "2024-04-02T12:00")
+    page = folder / "site/residents/home/days/2024-03-30.html"
+    svg, figure = lanes_of(page)["Kitchen"]
+    assert (figure, stretches(svg, "lacking")) == ("Not measured", [])
+    assert "Kitchen Not reliable" in text_of(page)
 
 
 def check_counts(days):

@@ -10,7 +10,7 @@ from shvis_report.model.wording import clock, duration
 from shvis_report.rendering.charts.palette import Palette
 
 _UNKNOWN = "–"
-_FEW_TIMES = {"1": "Once", "2": "Twice", "1+": "Once so far", "2+": "Twice so far"}
+_FEW_TIMES = {"1": "Once", "2": "Twice", "1+": "At least once", "2+": "At least twice"}
 
 
 class Row(NamedTuple):

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from shvis_report.model.report import Report
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Kind
+from shvis_report.model.wording import label_key
 from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, band, bars, minutes_after, runs_of
 
 SLOT = 5  # minutes: about a pixel on a phone
@@ -20,7 +21,7 @@ _OPENED = (Kind.OUTSIDE_DOOR, Kind.FRIDGE)
 class Strip(NamedTuple):
     name: str
     is_door: bool
-    is_faulty: bool
+    is_blind: bool
     track: Markup
 
 
@@ -31,7 +32,7 @@ class RoomStrips:
         self._hours = hours
         self._strips: list[tuple[bool, str]] = []
         self._stretches: dict[tuple[int, int], list[Stretch]] = defaultdict(list)
-        self._faults: dict[tuple[bool, str], dict[int, list[Stretch]]] = {}
+        self._blind: dict[tuple[bool, str], dict[int, list[Stretch]]] = {}
         self.left_out = 0
         presence, sensors = report.recording.presence, report.recording.sensors
         if presence is None or sensors is None or presence.moves.empty:
@@ -45,7 +46,11 @@ class RoomStrips:
         for fault in presence.faults:
             if fault.kind != "battery" and sensors.at[fault.sensor, "kind"] in MOVED_BY_A_PERSON:
                 failing[strip_of[fault.sensor]].append((fault.since, fault.until or datetime.max))
-        self._faults = {strip: hours.by_day(spans, report.days.index) for strip, spans in failing.items()}
+        rooms = {label_key(name): (is_door, name) for is_door, name in self._strips if not is_door}
+        for start, end, activity in presence.blind[["start", "end", "activity"]].itertuples(index=False):
+            if activity in rooms:
+                failing[rooms[activity]].append((start, end))
+        self._blind = {strip: hours.by_day(spans, report.days.index) for strip, spans in failing.items()}
 
     def on(self, day: int) -> list[Strip]:
         """Every strip, so that an empty room shows as empty; none if no sensor fired at all."""
@@ -54,9 +59,9 @@ class RoomStrips:
             return []
         strips = []
         for (is_door, name), found in zip(self._strips, stretches, strict=True):
-            faults = self._faults.get((is_door, name), {}).get(day, [])
-            paths = band(faults, "unrecorded") + (_doors(found) if is_door else bars(found, "bar moved"))
-            strips.append(Strip(name, is_door, bool(faults), self._hours.track(paths)))
+            blind = self._blind.get((is_door, name), {}).get(day, [])
+            paths = band(blind, "unrecorded") + (_doors(found) if is_door else bars(found, "bar moved"))
+            strips.append(Strip(name, is_door, bool(blind), self._hours.track(paths)))
         return strips
 
     def _lay_out(self, moves: pd.DataFrame, strip_of: dict[str, tuple[bool, str]], dates: pd.Index) -> None:
