@@ -23,7 +23,7 @@ SAME_COUNT, SAME_ROOM = 0.7, 0.6
 def describe_activities(report: Report, grid: Grid, rooms: RoomUse) -> pd.DataFrame:
     """Incidence and the two daily means share one divisor, the dates with any record, so that they agree."""
     calendar = each_day(len(grid.dates))
-    recorded = max(np.count_nonzero(Spans.union(grid.logged).touching(calendar)), 1)
+    recorded = max(int(np.count_nonzero(Spans.union(grid.logged).touching(calendar))), 1)
     in_main_room = rooms.shares().max(axis=1)
     given = report.activities[["name", "count", "family", "members"]]
     rows = []

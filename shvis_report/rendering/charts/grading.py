@@ -34,7 +34,7 @@ def grading(days: Sequence[Record]) -> Spec:
     dates = calendar_axis("t0", first_day, last_day)
     across = {"x": dates, "x2": {"field": "t1"}}
     scores = " + ".join(f"'\\n{words} ' + {score_of(f'datum.{name}')}" for name, words in _ROWS.items())
-    column = {"type": "rect", "color": "transparent"}
+    column: Spec = {"type": "rect", "color": "transparent"}
     column["tooltip"] = expr(f"{date_of('datum.day')} + ', ' + lower(datum.verdict) + {scores}")
     brush = {"type": "rect", "fill": expr("accent"), "fillOpacity": 0.13, "stroke": expr("accent")}
     pick = {"type": "rule", "color": PICK_COLOUR, "strokeDash": PICK_DASH, "strokeWidth": 1.2, "y": -4}

@@ -114,7 +114,7 @@ def _picked(opens: float) -> Spec:
     ]
     share = "min((step - 3) / datum.picks, 12)"
     middle, half = f"{_MIDDLE} + (datum.pick + 0.5 - datum.picks / 2) * {share}", f"min({share} / 2, 3.5)"
-    bar = {
+    bar: Spec = {
         "type": "rect",
         "y": expr(f"{middle} - {half}"),
         "y2": expr(f"{middle} + {half}"),

@@ -11,6 +11,7 @@ Each has day, label, status, verdict, flagged, whole, score, duration, times, st
 """
 
 from collections.abc import Sequence
+from datetime import date, timedelta
 from typing import Any
 
 import numpy as np
@@ -65,7 +66,7 @@ def average_day(days: Sequence[Record], activities: int) -> Record:
     touched = np.bincount([cell for day in whole for cell in day["cells"]], minlength=activities * SLOTS)
     # A count that is unknown has nothing recorded. To leave those days out would raise the mean.
     counts = np.nan_to_num(np.array([day["counts"] for day in whole], float))
-    first, last = (pd.Timestamp(whole[end]["day"], unit="D") for end in (0, -1))
+    first, last = (date(1970, 1, 1) + timedelta(whole[end]["day"]) for end in (0, -1))
     return AVERAGE | {
         "shares": (touched / len(whole)).round(3).tolist(),
         "counts": counts.mean(axis=0).round(2).tolist(),

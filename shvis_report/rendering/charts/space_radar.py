@@ -73,7 +73,7 @@ def _amount(places: Places, value: str) -> str:
 
 def _ground(places: Places) -> list[Spec]:
     """The floor plan, and a line to each sensor from a disc that had to move aside."""
-    image = {"type": "image", "x": expr("left"), "y": expr("top"), "align": "left", "baseline": "top"}
+    image: Spec = {"type": "image", "x": expr("left"), "y": expr("top"), "align": "left", "baseline": "top"}
     image |= {"width": expr("side"), "height": expr("height - 2 * top"), "opacity": 0.6}
     plan = layer("plan", image, {"url": {"field": "image", "type": "nominal"}})
     anchored = calculate(ax="left + anchors[datum.p][0] * side", ay="top + anchors[datum.p][1] * side")

@@ -116,7 +116,7 @@ def _headings() -> list[Spec]:
 
 def _marks_of_picks() -> list[Spec]:
     tile = {"data": {"name": "tiles"}, "key": "tile", "fields": ["row", "x", "y", "dx", "dy"]}
-    marked = [
+    marked: list[Spec] = [
         {"flatten": ["odd"]},
         {"lookup": "odd", "from": tile},
         {"filter": "isValid(datum.row)"},

@@ -7,6 +7,8 @@ from datetime import date
 from functools import partial
 from typing import Any
 
+from markupsafe import Markup
+
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
 from shvis_report.model.wording import label_key
@@ -42,8 +44,8 @@ class Standing:
 def analyst_part(report: Report, frame: Frame) -> AnalystPart:
     views = Views.of(report, frame.config.simulated)
     script, exports = f"window.shvisViews = {compact_json(views.shared())};\n", data_files(report)
-    shared = {"views": views, "views_file": f"views.js?{fingerprint(script)}"}
-    page = partial(frame.resident_page, report, home="", **shared)
+    shared: dict[str, Any] = {"views": views, "views_file": f"views.js?{fingerprint(script)}"}
+    page = partial(frame.resident_page, report, **shared)
     usual = _usual_similarity(report)
     files = {
         "explore.html": page(
@@ -61,6 +63,7 @@ def analyst_part(report: Report, frame: Frame) -> AnalystPart:
         ),
         "views.js": script,
     }
+    shared["day_charts"] = Markup(frame.render("explore_day_charts.html", views=views))
     days = {}
     for day, record, standing in zip(report.days.index, views.days, _standings(report, usual), strict=True):
         shown = {name: value for name, value in record.items() if name not in _NOT_ON_A_DAY_PAGE}
