@@ -8,7 +8,7 @@ from typing import NamedTuple
 from evaluation.sensors.homes import until
 from shvis_report.commands.pipeline import report_on
 from shvis_report.model.recording import Recording
-from shvis_report.model.report import Report
+from shvis_report.model.report import Change, Matter, Report
 from shvis_report.model.settings import Config
 
 FIRST_DAYS, TO_BLAME, WATCHED = 19, timedelta(days=2), timedelta(days=7)
@@ -55,4 +55,5 @@ def _findings(report: Report, since: datetime) -> dict[object, str]:
         for finding in findings
         if day >= since.date() and finding.alarming
     }
-    return found | {(each.kind, each.subject): each.sentence for each in (*report.changes, *report.matters)}
+    lasting: list[Change | Matter] = [*report.changes, *report.matters]
+    return found | {(each.kind, each.subject): each.sentence for each in lasting}

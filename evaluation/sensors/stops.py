@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
+import pandas as pd
 
 from evaluation.sensors.homes import until
 from shvis_report.deriving.derive import derive
@@ -60,7 +61,7 @@ def false_alarms(recording: Recording, network: Network) -> tuple[int, int]:
     times, alarms = presence.moves["time"], {each.start for each in presence.stillness}
     told = [(each.noticed, each.end or datetime.max) for each in presence.stillness]
     least = np.where(presence.moves["room"].shift() == BATHROOM, min(LEAST_IN_BATHROOM), LEAST_LIMIT)
-    for end in times[times.diff() / timedelta(minutes=1) > least]:
+    for end in times[times.diff() > pd.to_timedelta(least, "min")]:
         moment = (end - timedelta(minutes=1)).to_pydatetime()
         known = any(since <= moment <= to for since, to in (*told, *recording.outages))
         if not known and (alarm := _alarm(until(recording, moment), moment, network)):

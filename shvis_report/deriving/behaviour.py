@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -57,7 +58,7 @@ def _outside_doors(track: Track, long: Ints) -> list[Signal]:
     early = between_doors & (pauses.end < _first_days_end(signals)[opener])
     returns = np.bincount(opener[early], minlength=len(signals))
     enough = returns >= max(RETURNS, SHARE_OF_RETURNS * returns.sum())
-    return [signals[number] for number in np.flatnonzero(enough & unsettled)]
+    return list(compress(signals, enough & unsettled))
 
 
 def _is_passed_through(door: Signal) -> bool:
@@ -76,9 +77,8 @@ def _bedside(track: Track, long: Ints) -> list[Signal]:
     at_night = each_day(int(FIRST_DAYS / DAY), *NIGHT).minutes_in(pauses)
     minutes = np.bincount(track.sensor[track.before_pause[long]], at_night, len(signals))
     enough = minutes >= max(LEAST_NIGHT, SHARE_OF_NIGHT * minutes.sum())
-    likely = (signals[number] for number in np.flatnonzero(enough))
-    return [signal for signal in likely if signal.kind in WATCH_A_ROOM and not signal.room]
+    return [signal for signal in compress(signals, enough) if signal.kind in WATCH_A_ROOM and not signal.room]
 
 
 def _first_days_end(signals: Sequence[Signal]) -> Floats:
-    return np.array([signal.time[:1].sum() for signal in signals]) + FIRST_DAYS
+    return np.array([signal.time.min(initial=np.inf) + FIRST_DAYS for signal in signals])

@@ -14,7 +14,7 @@ from shvis_report.model.presence import SLEEP
 from shvis_report.model.spans import Bools, Floats, Spans
 from shvis_report.model.time import HOUR
 from shvis_report.model.vocabulary import rooms
-from shvis_report.model.vocabulary.sensors import Kind
+from shvis_report.model.vocabulary.sensors import WATCH_A_ROOM, Kind
 
 UNPLACED = "Moving about"  # in no known room
 SHORTEST_OUTING = 5
@@ -33,6 +33,8 @@ LONGEST_SIT = 12 * HOUR
 def time_out(home: Home, is_out: Bools) -> Spans:
     """Pauses spent out, joined across a stray firing in the empty home."""
     track, pauses = home.track, home.track.pauses
+    if not any(signal.kind in WATCH_A_ROOM for signal in track.signals):
+        return NEVER  # an empty home would look like any other
     seated = [_occupied(signal, track) for signal in track.signals if signal.kind in (Kind.BED, Kind.CHAIR)]
     if seated:
         is_out = is_out & (Spans.union(seated).minutes_in(pauses) <= pauses.minutes / 2)

@@ -22,6 +22,7 @@ LEAST_LIMIT, LONGEST_LIMIT = 2.5 * HOUR, 16 * HOUR
 LEAST_IN_BEDROOM, BEDROOM_NIGHT = 3.5 * HOUR, (23 * HOUR, 8 * HOUR)
 # Before anything is learnt: so long by day, and a pause that reaches the night has until its end.
 SAFE_BY_DAY, SAFE_NIGHT = 6 * HOUR, (23 * HOUR, 12 * HOUR)
+RECURRING = 7 * DAY  # a second overlong pause within this is taken for their habit
 LONGEST_OUTING = 12 * HOUR
 
 
@@ -41,14 +42,17 @@ def limits(home: Home, away: Spans) -> tuple[Ints, Floats, Floats]:
     last_sensor = track.sensor[track.before_pause[long[judged]]]
     least[np.array([signal.may_lead_out for signal in track.signals])[last_sensor]] = LONGEST_OUTING
     taught = Spans(pauses.start, pauses.end.copy())
-    # A pause teaches only up to its own limit, or one long lie on the floor would hide the next.
+    # A lone pause teaches only up to its limit, or one long lie on the floor would hide the next.
     for _ in range(2):
         longest = _longest_before(taught[teaches], room[teaches], track)
         limit, usual = _first_passed(start, longest[day, room[judged]], known)
         limit = _made_safe(np.maximum(limit, least), start, known, home)
-        if (taught.minutes[judged] <= limit)[teaches[judged]].all():
+        over = np.flatnonzero(taught.minutes[judged] > limit)
+        over = over[teaches[judged[over]]]
+        lone = over[np.diff(start[over], prepend=-np.inf) > RECURRING]
+        if not len(lone):
             break
-        taught.end[judged] = np.minimum(pauses.end[judged], start + limit)
+        taught.end[judged[lone]] = start[lone] + limit[lone]
     return long[judged], limit, np.where(known < DAYS_TO_LEARN, np.nan, usual)
 
 

@@ -136,7 +136,7 @@ def _between_doors(track: Track, pauses: Spans, ended: Bools) -> Columns:
 
 
 def _count(times: Floats, since: Floats, until: Floats) -> Ints:
-    return np.maximum(times.searchsorted(until) - times.searchsorted(since), 0)
+    return np.asarray(np.maximum(times.searchsorted(until) - times.searchsorted(since), 0))
 
 
 def _minutes(times: Floats) -> Floats:

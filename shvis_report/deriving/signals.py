@@ -1,9 +1,10 @@
 """A record's events sensor by sensor, in minutes since its first midnight."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -29,16 +30,17 @@ class Clock:
     def of(cls, first: np.datetime64) -> "Clock":
         return cls(first.astype("datetime64[D]").astype("datetime64[us]"))
 
-    def minutes(self, moments: ArrayLike | datetime) -> Floats:
+    def minutes(self, moments: ArrayLike | datetime | Sequence[tuple[datetime, datetime]]) -> Floats:
         since = np.asarray(moments, "datetime64[us]").view(np.int64) - self.origin.astype(np.int64)
         return np.asarray(since / _MICROSECONDS)
 
     def moments(self, minutes: ArrayLike) -> NDArray[np.datetime64]:
-        return self.origin + np.rint(np.multiply(minutes, _MICROSECONDS)).astype("timedelta64[us]")
+        return np.asarray(
+            self.origin + np.rint(np.multiply(minutes, _MICROSECONDS)).astype("timedelta64[us]")
+        )
 
     def moment(self, minutes: float) -> datetime:
-        moment: datetime = self.moments(minutes).item()
-        return moment
+        return cast(datetime, self.moments(minutes).item())
 
     def end(self, minutes: float) -> datetime | None:
         """None for what has not ended."""
@@ -115,7 +117,7 @@ NEVER, ALWAYS = Spans.of([], []), Spans.of([-np.inf], [np.inf])
 
 def signals_of(events: pd.DataFrame, sensors: pd.DataFrame) -> tuple[Clock, list[Signal]]:
     """Each sensor as its name and what was stated describe it."""
-    moments, codes = events["time"].to_numpy("datetime64[us]"), events["sensor"].array.codes  # type: ignore[attr-defined]
+    moments, codes = events["time"].to_numpy("datetime64[us]"), events["sensor"].array.codes
     clock = Clock.of(moments[0])
     state, value = events["state"].to_numpy(), events["value"].to_numpy()
     order = np.argsort(codes, kind="stable")

@@ -116,8 +116,10 @@ class System:
 
 def _beats(signal: Signal) -> Floats:
     if signal.kind in MOVED_BY_A_PERSON:
-        return signal.time[(signal.state == State.READING.value) | (signal.state == State.HEARD.value)]
-    return signal.time[signal.state != State.UNAVAILABLE.value]
+        return signal.time.compress(
+            (signal.state == State.READING.value) | (signal.state == State.HEARD.value)
+        )
+    return signal.time.compress(signal.state != State.UNAVAILABLE.value)
 
 
 def _all_unavailable(signals: Sequence[Signal], until: float) -> Spans:

@@ -71,7 +71,7 @@ class Track:
         return np.asarray(earliest_after(there, spans.start - JUST) <= spans.end + JUST)
 
     def room_at(self, sign: int) -> str:
-        return self.rooms[self.room[sign]]
+        return self.rooms[int(self.room[sign])]
 
 
 def track_of(signals: Sequence[Signal], until: float) -> Track:
