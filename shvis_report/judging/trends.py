@@ -8,17 +8,16 @@ import pandas as pd
 
 from shvis_report.judging.present import amounts
 from shvis_report.judging.present.amounts import Dates
+from shvis_report.judging.present.dated import Dated, absences_of, occurrences_of
 from shvis_report.judging.summary import WEEK, last_day
-from shvis_report.model.presence import KITCHEN
 from shvis_report.model.report import Report, Series
 from shvis_report.model.review import Comparison, Habit, Trend, UsualDay, UsualDays
-from shvis_report.model.spans import Floats
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.wording import date_range, listed
 
 USUAL_DAYS = 28  # whole days that show a usual day
 SAME_TIME = 2 * HOUR  # how far apart one habit's starts can lie
-_HABIT_FAMILIES = ("nap", "meals", "medication", "washing", "out")
+_HABIT_FAMILIES = ("sleep", "nap", "meals", "medication", "washing", "out")
 _MEASURES = {
     "sleep": "sleep",
     "night_toilet": "bathroom visits at night",
@@ -111,10 +110,11 @@ def usual_days(report: Report) -> UsualDays | None:
     if not periods:
         return None
     now, baseline = periods
+    done = occurrences_of(report, _HABIT_FAMILIES)
     never = (now[1] + timedelta(1), now[1])
     return UsualDays(
-        _usual_day(report, now),
-        _usual_day(report, baseline) if baseline else None,
+        _usual_day(report, now, done),
+        _usual_day(report, baseline, done) if baseline else None,
         tuple(amounts.compare(key, series, now, baseline or never) for key, series in report.series.items()),
     )
 
@@ -130,46 +130,38 @@ def _usual_periods(report: Report) -> tuple[Dates, Dates | None] | None:
     return (whole[-length], whole[-1]), report.settings.baseline or (whole[0], whole[length - 1])
 
 
-def _usual_day(report: Report, period: Dates) -> UsualDay:
-    days = report.days[pd.Timestamp(period[0]) : pd.Timestamp(period[1])]
-    dates = days.index[days["whole"]]
-    rows = _on_their_dates(report)
-    rows = rows[rows["date"].isin(dates)]
-    habits = list(_usual_night(report, rows, period))
-    by_day = rows[rows["family"].isin(_HABIT_FAMILIES) | (rows["activity"] == KITCHEN)]
-    for activity, done in by_day.groupby("activity", observed=True):
-        name, family = (report.activities[column][str(activity)] for column in ("name", "family"))
-        for start, minutes, share in _usual_times(done, len(dates)):
-            habits.append(Habit(str(activity), name, family, start, minutes, share))
+def _usual_day(report: Report, period: Dates, done: dict[str, Dated]) -> UsualDay:
+    dates = report.days.index.to_numpy("datetime64[D]")[report.days["whole"].to_numpy()]
+    dates = dates[(dates >= np.datetime64(period[0])) & (dates <= np.datetime64(period[1]))]
+    names, families = (report.activities[column].to_dict() for column in ("name", "family"))
+    sleeps = [key for key in done if families[key] == "sleep"]
+    habits = []
+    if sleeps and {"sleep", "bedtime", "rising"} <= report.series.keys():
+        start, end = (amounts.level(report.series[key], period) for key in ("bedtime", "rising"))
+        commonest = max(sleeps, key=lambda key: len(done[key].date))
+        if end > start:
+            habits.append(Habit(commonest, report.series["sleep"].title, "sleep", start, end - start, 1))
+    for key, rows in done.items():
+        if key not in sleeps and (then := np.isin(rows.date, dates)).any():
+            times = _usual_times(Dated(rows.date[then], rows.start[then], rows.end[then]), len(dates))
+            habits += [Habit(key, names[key], families[key], *each) for each in times]
     return UsualDay(*period, tuple(sorted(habits, key=lambda habit: habit.start)))
 
 
-def _usual_night(report: Report, rows: pd.DataFrame, period: Dates) -> Iterator[Habit]:
-    asleep = rows.loc[rows["family"] == "sleep", "activity"]
-    if len(asleep) and {"sleep", "bedtime", "rising"} <= report.series.keys():
-        start, end = (amounts.level(report.series[key], period) for key in ("bedtime", "rising"))
-        if end > start:
-            yield Habit(asleep.mode()[0], report.series["sleep"].title, "sleep", start, end - start, 1)
-
-
-def _usual_times(done: pd.DataFrame, days: int) -> Iterator[tuple[float, float, float]]:
+def _usual_times(done: Dated, days: int) -> Iterator[tuple[float, float, float]]:
     """Start, minutes and share of days, for each time of day at which it is done on at least half."""
-    day = pd.factorize(done["date"])[0]
-    start: Floats = done["start"].to_numpy()
-    minutes: Floats = done["end"].to_numpy() - start
+    day, start, minutes = np.unique(done.date, return_inverse=True)[1], done.start, done.end - done.start
     opens = np.arange(start.min(), start.max() + 1, 10)
     inside = (start >= opens[:, None]) & (start < opens[:, None] + SAME_TIME)
-    on_day = np.eye(day.max() + 1)[day]
-    while True:
-        spent = inside @ (on_day * (minutes[:, None] + 1e-9))  # by window and day
-        share = (spent > 0).sum(axis=1) / days
-        best = np.lexsort((np.median(spent, axis=1), share))[-1]
-        if share[best] < 0.5:
-            return
-        _, firsts = np.unique(day[inside[best]], return_index=True)
-        usual_start = float(np.median(start[inside[best]][firsts]))
-        yield usual_start, float(np.median(spent[best][spent[best] > 0])), float(share[best])
-        inside[np.abs(opens - opens[best]) < SAME_TIME] = False
+    spent = inside @ (np.eye(day.max() + 1)[day] * (minutes[:, None] + 1e-9))  # by window and day
+    share = (spent > 0).sum(axis=1) / days
+    taken: list[float] = []
+    for best in np.lexsort((np.median(spent, axis=1), share))[::-1][: int((share >= 0.5).sum())]:
+        if all(abs(opens[best] - other) >= SAME_TIME for other in taken):
+            taken.append(opens[best])
+            _, firsts = np.unique(day[inside[best]], return_index=True)
+            usual_start = float(np.median(start[inside[best]][firsts]))
+            yield usual_start, float(np.median(spent[best][spent[best] > 0])), float(share[best])
 
 
 def nights_of(report: Report) -> pd.DataFrame:
@@ -178,23 +170,25 @@ def nights_of(report: Report) -> pd.DataFrame:
     Times are minutes after the date's midnight, and lie within `night_hours`.
     """
     opens, closes = night_hours(report)
-    rows = _on_their_dates(report).rename(columns={"family": "kind"})
-    rows = rows.loc[rows["kind"].isin(("sleep", "toilet")), ["date", "kind", "start", "end"]]
-    if len(report.absences):
-        left = report.absences["start"].dt.normalize()
-        times = {edge: (report.absences[edge] - left).dt.total_seconds() / 60 for edge in ("start", "end")}
-        rows = pd.concat([rows, pd.DataFrame({"date": left, "kind": "out", **times})], ignore_index=True)
+    family = report.activities["family"]
+    parts = [(family[key], rows) for key, rows in occurrences_of(report, ("sleep", "toilet")).items()]
+    parts.append(("out", absences_of(report)))
+    kind = np.repeat([name for name, _ in parts], [len(rows.date) for _, rows in parts])
+    dates, start, end = (np.concatenate(column) for column in zip(*(rows for _, rows in parts), strict=True))
     # A row for each night that a stretch touches, whichever date counts it.
-    first = np.floor((rows["start"].to_numpy(float) - closes) / DAY).astype(int) + 1
-    touched = np.maximum(np.floor((rows["end"].to_numpy(float) - opens) / DAY).astype(int) + 1 - first, 0)
-    rows = rows.iloc[np.repeat(np.arange(len(rows)), touched)]
-    later = np.arange(len(rows)) - np.repeat(np.cumsum(touched) - touched - first, touched)
-    rows = rows.assign(
-        date=rows["date"] + later.astype("timedelta64[D]"),
-        start=(rows["start"] - later * DAY).clip(lower=opens),
-        end=(rows["end"] - later * DAY).clip(upper=closes),
-    )
-    return rows[rows["date"].isin(report.days.index)].sort_values(["date", "start"], ignore_index=True)
+    first = np.floor((start - closes) / DAY).astype(int) + 1
+    touched = np.maximum(np.floor((end - opens) / DAY).astype(int) + 1 - first, 0)
+    row = np.repeat(np.arange(len(kind)), touched)
+    later = np.arange(len(row)) - (np.cumsum(touched) - touched - first)[row]
+    nights = {
+        "date": (dates[row] + later).astype("datetime64[us]"),
+        "kind": kind[row],
+        "start": np.maximum(start[row] - later * DAY, opens),
+        "end": np.minimum(end[row] - later * DAY, closes),
+    }
+    order = np.lexsort((nights["start"], nights["date"]))
+    order = order[np.isin(nights["date"][order], report.days.index.to_numpy())]
+    return pd.DataFrame({name: column[order] for name, column in nights.items()})
 
 
 def night_hours(report: Report) -> tuple[float, float]:
@@ -204,16 +198,3 @@ def night_hours(report: Report) -> tuple[float, float]:
         opens = np.fmin(opens, report.series["bedtime"].days["value"].quantile(0.05) // HOUR * HOUR)
         closes = np.fmax(closes, -(-report.series["rising"].days["value"].quantile(0.95) // HOUR) * HOUR)
     return float(opens), float(min(closes, opens + DAY))
-
-
-def _on_their_dates(report: Report) -> pd.DataFrame:
-    """Each occurrence with its family, and its times as minutes after its date's midnight."""
-    rows = report.occurrences
-    if rows.empty:
-        nothing = pd.DataFrame(columns=["date", "activity", "family", "start", "end"])
-        return nothing.astype({"date": "datetime64[us]", "start": float, "end": float})
-    return rows.assign(
-        family=rows["activity"].map(report.activities["family"]),
-        start=(rows["start"] - rows["date"]).dt.total_seconds() / 60,
-        end=(rows["end"] - rows["date"]).dt.total_seconds() / 60,
-    )

@@ -23,6 +23,11 @@ def ends(moment):
     return plus(until(diary(), moment), row("toilet", moment, 0))
 
 
+def lies_in():
+    late = row("sleeping", at(2, "22:00"), 800), row("take_medicine", at(1, "11:21"), 1)
+    return plus(without(diary(), at(2, "21:59"), at(1, "11:30")), *late)
+
+
 # For each morning, its residents in the order in which they must be listed: log, level and headline.
 MORNINGS = {
     NOW: [
@@ -40,6 +45,7 @@ MORNINGS = {
             "check",
             "Morning and evening medication not recorded yesterday",
         ),
+        (lies_in(), "check", "In bed until 11:20 yesterday"),
         (plus(diary(), row("Fall", at(5, "14:00"))), "watch", "Fall recorded at 14:00 on Wednesday"),
         (
             without(diary(), at(4, "04:00"), at(4, "12:00"), "take_medicine"),
