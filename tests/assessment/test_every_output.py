@@ -64,6 +64,9 @@ MORNINGS = {
         ("outcome_words.csv", "check", "No morning medication recorded for 3 days"),
     ],
     datetime(2025, 6, 22, 7): [
+        ("header_per_row.csv", "check", "The record could not be read"),
+        ("sleep_only_notes.csv", "check", "The record could not be read"),
+        ("empty_task_column.csv", "check", "Nothing has arrived since 15:35 on 2 June"),
         ("taken_time_blank_last.csv", "check", "Evening medication not taken yesterday"),
     ],
     datetime(2025, 8, 1, 7): [
