@@ -7,8 +7,6 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from markupsafe import Markup
-
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
 from shvis_report.model.wording import label_key
@@ -63,7 +61,7 @@ def analyst_part(report: Report, frame: Frame) -> AnalystPart:
         ),
         "views.js": script,
     }
-    shared["day_charts"] = Markup(frame.render("explore_day_charts.html", views=views))
+    shared["day_charts"] = frame.render("explore_day_charts.html", views=views)
     days = {}
     for day, record, standing in zip(report.days.index, views.days, _standings(report, usual), strict=True):
         shown = {name: value for name, value in record.items() if name not in _NOT_ON_A_DAY_PAGE}
