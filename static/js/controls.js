@@ -79,6 +79,8 @@ function showControls(page) {
     node.classList.toggle("large", name === selection.large);
     one("[data-enlarge]", node).ariaPressed = name === selection.large;
   }
+  // A class, since with :has() the browser restyles every mark whenever one changes.
+  one(".board").classList.toggle("enlarged", Boolean(one(".large")));
   showPicks(page);
   showRange(page);
   showPager(page);
