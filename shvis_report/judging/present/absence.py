@@ -108,7 +108,7 @@ def _limit(situation: Situation, left: datetime) -> tuple[float, str]:
 
 
 def own_night(situation: Situation) -> tuple[float, float]:
-    """From a late bedtime of theirs to an early rising, in minutes after the morning's midnight."""
+    """From a late bedtime to an hour before an early rising, in minutes after the morning's midnight."""
     series, last = situation.report.series, situation.seen.date()
     if not {"bedtime", "rising"} <= series.keys():
         return ANYONES_NIGHT
@@ -117,7 +117,7 @@ def own_night(situation: Situation) -> tuple[float, float]:
     )
     if min(len(bedtimes), len(risings)) < amounts.FEWEST_DAYS:
         return ANYONES_NIGHT
-    opens, closes = float(np.quantile(bedtimes, 0.75)), float(np.quantile(risings, 0.25))
+    opens, closes = float(np.quantile(bedtimes, 0.75)), float(np.quantile(risings, 0.25)) - HOUR
     return (opens, closes) if closes - opens >= 2 * HOUR else ANYONES_NIGHT
 
 
