@@ -67,7 +67,8 @@ def mailing(
     if config.email.sender:
         parse_address(config.email.sender)
     postbox = Postbox(config.email) if send else None
-    if send and not any(each.recipients for each in (*config.residents.values(), *config.digests.values())):
+    has_carers = any(each.recipients for each in config.residents.values())
+    if send and not (has_carers or any(each.recipients for each in config.digests.values())):
         raise SharingError("There is nobody to send to. Set recipients under a resident in shvis.toml.")
     with open_archive(archive) as store:
         writer = _Writer(config, Clerk(store, Frame(config), send), first, last, month, only_new)

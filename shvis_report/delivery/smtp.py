@@ -7,6 +7,7 @@ import ssl
 from contextlib import closing, suppress
 from email.headerregistry import Address
 from email.message import EmailMessage
+from functools import cached_property
 
 from shvis_report.errors import SharingError
 from shvis_report.model.settings import Email
@@ -36,7 +37,11 @@ class Postbox:
             raise SharingError(f"Set {PASSWORD_VARIABLE} to the password of {settings.username}.")
         self.settings, self.host, self.sender = settings, settings.host, parse_address(settings.sender)
         self.failed_connections: list[str] = []
-        self.context = ssl.create_default_context()
+
+    @cached_property
+    def context(self) -> ssl.SSLContext:
+        """Loading the authorities is slow, and most runs between summaries send nothing."""
+        return ssl.create_default_context()
 
     def send(self, message: EmailMessage, recipient: Address) -> None:
         """Return once the server has accepted the message."""

@@ -35,7 +35,7 @@ def timeline_of(report: Report, days: Sequence[Day]) -> Timeline | None:
     cells = np.full(len(days) * SLOTS, _NOTHING)
 
     def slots(moments: "pd.Series[pd.Timestamp]") -> NDArray[np.float64]:
-        return ((moments - origin) / timedelta(minutes=DAY / SLOTS)).to_numpy()
+        return ((moments - origin) / timedelta(minutes=DAY / SLOTS)).to_numpy(float)
 
     shown: dict[str, set[str]] = {}
     spans = _spans(report, origin, origin + timedelta(len(days)))
