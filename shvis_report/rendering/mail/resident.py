@@ -32,7 +32,7 @@ def brief_letter(kind: Kind, assessment: Assessment, config: Config, phone: str 
         level=level_of(assessment),
         headline=assessment.headline,
         expires=assessment.expires,
-        lead=(assessment.last_recorded_sentence,),
+        lead=(assessment.last_recorded_sentence or "The time of the last entry is not known.",),
         sections=(*sections.present(assessment), sections.notes(assessment.notes)),
         facts={f"reason {reason.key}": reason_fact(reason) for reason in assessment.reasons},
         assessment=assessment,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date, datetime, time
+from datetime import date
 from itertools import groupby
 
 import pandas as pd
@@ -13,7 +13,7 @@ from shvis_report.model.assessment import Assessment, Reason
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Finding, Matter, Report
 from shvis_report.model.review import DoseCount
-from shvis_report.model.wording import clock_at, counted, full_date, listed, short_date
+from shvis_report.model.wording import counted, full_date, listed, short_date
 from shvis_report.rendering.charts.carer.by_date import change_chart, standalone
 from shvis_report.rendering.mail.letter import Fact, Item, Picture, Section, note_words
 
@@ -40,7 +40,10 @@ def _reason(reason: Reason) -> Item:
 def period(report: Report, summary: Summary, besides: Assessment | None = None) -> list[Section]:
     """What an assessment's reasons have told, `besides`, is not repeated."""
     told = " ".join(reason.sentence for reason in besides.reasons) if besides else ""
-    findings = [Item(one.sentence, short_date(day.date)) for day, one in _findings(summary, besides)]
+    findings = [
+        Item(" ".join(one.sentence for _, one in found), short_date(day))
+        for day, found in groupby(_findings(summary, besides), lambda pair: pair[0].date)
+    ]
     matters = [Item(one.sentence) for one in _matters(summary, besides)]
     changes = [
         Item(one.sentence, is_new=summary.is_new(one)) for one in summary.changes if one.sentence not in told
@@ -51,8 +54,7 @@ def period(report: Report, summary: Summary, besides: Assessment | None = None) 
         Section("Lasting changes", changes, picture=_new_change(summary)),
         Section("Doses recorded", [_dose(count) for count in summary.doses], "table"),
         notes(summary.notes[::-1]),
-        Section("Gaps in the record", [Item(words) for words in _gaps(report, summary)]),
-        Section("Also recorded", _context(summary, report.recording.as_of.date())),
+        Section("Other things to know", _context(report, summary)),
     ]
 
 
@@ -76,11 +78,12 @@ def _dose(count: DoseCount) -> Item:
     )
 
 
-def _context(summary: Summary, today: date) -> list[Item]:
-    """What is no alarm. Days in a row with the same words, as on a trip, are told together."""
-    days = (day for day in summary.days if day.date < today)
-    items = []
-    for words, run in groupby(days, lambda day: () if day.status in ("no_data", "learning") else day.context):
+def _context(report: Report, summary: Summary) -> list[Item]:
+    """Visitors, trips and gaps. Days in a row with the same words, as on a trip, are told together."""
+    days = (day for day in summary.days if day.date < report.recording.as_of.date())
+    begins = report.days.index[0].date()
+    items = [Item(f"The record begins on {full_date(begins)}.")] if summary.first < begins else []
+    for words, run in groupby(days, lambda day: () if day.status == "no_data" else day.context):
         dates = [short_date(day.date) for day in run]
         if words:
             items.append(Item(" ".join(words), " to ".join(dict.fromkeys([dates[0], dates[-1]]))))
@@ -123,19 +126,6 @@ def _findings(summary: Summary, besides: Assessment | None) -> Iterator[tuple[Da
         for finding in day.findings:
             if finding.kind != "spell" and (day.stands_out or finding.kind in _ALWAYS_TOLD):
                 yield day, finding
-
-
-def _gaps(report: Report, summary: Summary) -> Iterator[str]:
-    opens, closes = datetime.combine(summary.first, time.min), datetime.combine(summary.last, time.max)
-    begins, ends = report.days.index[0].date(), report.last_recorded
-    if summary.first < begins:
-        yield f"The record begins on {full_date(begins)}."
-    for start, end in report.gaps:
-        if start < closes and opens < end <= ends:
-            yield (
-                f"Nothing recorded from {short_date(start)} at {clock_at(start)} "
-                f"to {short_date(end)} at {clock_at(end)}."
-            )
 
 
 def period_facts(summary: Summary, besides: Assessment | None) -> dict[str, Fact]:

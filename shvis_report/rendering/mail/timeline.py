@@ -1,5 +1,6 @@
 """Days as rows of coloured cells. A table shows where pictures are blocked, and its text never shrinks."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
@@ -16,9 +17,13 @@ from shvis_report.model.wording import clock
 from shvis_report.rendering.charts.palette import FAMILY_NAMES, OTHER, family_colour
 
 SLOTS = 100  # in a day, since Outlook takes widths only in whole percentages
-_NOTHING, _TO_COME, _OTHER = "#f4f2ec", "#ffffff", "#ccd3da"
+_SLOT = timedelta(minutes=DAY / SLOTS)
+_PARTS = 15  # of a slot, each about a minute
+_NOTHING, _TO_COME = "#f4f2ec", "#ffffff"
+_OTHER = "#ccd3da"  # it can be most of a day, so it is pale enough for time out to show against it
+_COLOURS = np.array([*(_OTHER if each == OTHER else family_colour(each) for each in FAMILY_NAMES), _NOTHING])
 _SHOWN_AS = {"leave": "out", "enter": "out", "nap": "sleep"}  # too alike to tell apart in a key
-_ON_TOP = ("medication", "emergency")
+_ALWAYS_SHOWN = ("toilet", "medication", "emergency")  # the last on top
 
 
 @dataclass(frozen=True)
@@ -32,22 +37,12 @@ def timeline_of(report: Report, days: Sequence[Day]) -> Timeline | None:
     """None if nothing was recorded on these days."""
     opens = report.hours.opens // HOUR * HOUR
     origin = datetime.combine(days[0].date, time.min) + timedelta(minutes=opens)
-    cells = np.full(len(days) * SLOTS, _NOTHING)
-
-    def slots(moments: "pd.Series[pd.Timestamp]") -> NDArray[np.float64]:
-        return ((moments - origin) / timedelta(minutes=DAY / SLOTS)).to_numpy(float)
-
-    shown: dict[str, set[str]] = {}
     spans = _spans(report, origin, origin + timedelta(len(days)))
-    for family, name, start, end in zip(
-        spans["family"], spans["name"], slots(spans["start"]), slots(spans["end"]), strict=True
-    ):
-        first = max(0, int(start))
-        cells[first : max(first + 1, round(end))] = _colour(family)
-        shown.setdefault(family, set()).add(name)
-    if not shown:
+    if spans.empty:
         return None
-    cells[max(0, int(slots(pd.Series([report.recording.as_of]))[0]) + 1) :] = _TO_COME
+    cells = _COLOURS[_cells(spans, origin, len(days) * SLOTS)]
+    cells[max(0, (report.recording.as_of - origin) // _SLOT + 1) :] = _TO_COME
+    names = spans.groupby("family")["name"].unique()
     return Timeline(
         hours=tuple(clock(opens + quarter * DAY / 4) for quarter in range(4)),
         rows=tuple(
@@ -56,26 +51,37 @@ def timeline_of(report: Report, days: Sequence[Day]) -> Timeline | None:
         ),
         key=tuple(
             # A family with one member goes by its name: a visit to the kitchen is no meal.
-            (min(shown[family]) if len(shown[family]) == 1 else name, _colour(family))
-            for family, name in FAMILY_NAMES.items()
-            if family in shown
+            (names[family][0] if len(names[family]) == 1 else name, colour)
+            for (family, name), colour in zip(FAMILY_NAMES.items(), _COLOURS.tolist(), strict=False)
+            if colour in cells
         ),
     )
 
 
-def _colour(family: str) -> str:
-    """The rest can be most of a day, so it is pale enough for time out to show against it."""
-    return _OTHER if family == OTHER else family_colour(family)
+def _cells(spans: pd.DataFrame, origin: datetime, count: int) -> NDArray[np.intp]:
+    """Each slot's place in _COLOURS: whatever filled most of it, or else what matters however brief."""
+    starts, ends = (
+        ((spans[edge] - origin) / _SLOT).to_numpy(float).clip(0, count) for edge in ("start", "end")
+    )
+    places = [list(FAMILY_NAMES).index(family) for family in spans["family"]]
+    parts = np.full(count * _PARTS, len(FAMILY_NAMES))
+    for place, start, end in zip(places, starts * _PARTS, ends * _PARTS, strict=True):
+        parts[int(start) : math.ceil(end)] = place
+    cells: NDArray[np.intp] = (
+        np.eye(len(_COLOURS))[parts].reshape(count, _PARTS, -1).sum(axis=1).argmax(axis=1)
+    )
+    for family in _ALWAYS_SHOWN:
+        cells[starts[spans["family"] == family].astype(int)] = list(FAMILY_NAMES).index(family)
+    return cells
 
 
 def _spans(report: Report, opens: datetime, closes: datetime) -> pd.DataFrame:
-    """start, end, family and name, in the order of painting: the brief and the important go on top."""
+    """start, end, family and name, in the order of painting: the brief go over the long."""
     own = report.intervals[(report.intervals["end"] >= opens) & (report.intervals["start"] < closes)]
     spans = own.join(report.activities[["family", "name"]], on="activity")
     if not report.absences.empty:
         away = report.absences[(report.absences["end"] >= opens) & (report.absences["start"] < closes)]
         spans = pd.concat([spans, away.assign(family="out", name=FAMILY_NAMES["out"])])
     family = spans["family"].astype(object).fillna(OTHER).replace(_SHOWN_AS)
-    layer = (family != OTHER).astype(int) + family.isin(_ON_TOP)
-    spans = spans.assign(family=family, layer=layer, length=spans["end"] - spans["start"])
-    return spans.sort_values(["layer", "length"], ascending=[True, False], kind="stable")
+    spans = spans.assign(family=family, is_other=family == OTHER, length=spans["end"] - spans["start"])
+    return spans.sort_values(["is_other", "length"], ascending=False, kind="stable")
