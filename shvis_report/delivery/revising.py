@@ -28,6 +28,9 @@ def changes_since(record: Record, letter: Letter) -> tuple[str, ...]:
     if not record.kind:
         return ()
     before, now = record.facts, letter.facts
+    # A reason that asks for nothing, such as a harmless new label, can wait for tomorrow.
+    quiet = {key for key in before.keys() ^ now.keys() if (before | now)[key].attention == "calm"}
+    before, now = ({key: facts[key] for key in facts if key not in quiet} for facts in (before, now))
     changes = [f"New: {fact.words}" for key, fact in now.items() if key not in before]
     changes += [_moved(now[key]) for key in before if key in now and _rank(now[key]) < _rank(before[key])]
     # A digest is sent again only for what is new. Its residents' own letters say what has passed.

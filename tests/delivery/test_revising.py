@@ -46,3 +46,8 @@ def test_a_matter_that_eases_is_no_revision_and_one_that_has_gone_is():
     before = record(letter("check"))
     assert changes_since(before, letter("watch")) == ()
     assert changes_since(before, letter(None)) == ("No longer reported: Out since 22:00.",)
+
+
+def test_a_reason_that_asks_for_nothing_is_no_revision_until_it_does():
+    assert changes_since(record(letter(None)), letter("calm")) == ()
+    assert changes_since(record(letter("calm")), letter("check")) == ("Now “Check today”: Out since 22:00.",)

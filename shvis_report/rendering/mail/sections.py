@@ -22,18 +22,20 @@ _MOST_DATES = 6  # beyond which the count says enough
 
 
 def present(assessment: Assessment) -> list[Section]:
-    asking = [_reason(reason) for reason in assessment.reasons if not reason.explained_by]
-    explained = [_reason(reason) for reason in assessment.reasons if reason.explained_by]
+    asking = [_reason(reason) for reason in assessment.reasons if reason.attention != "calm"]
+    quiet = [_reason(reason) for reason in assessment.reasons if reason.attention == "calm"]
     days = {"Today so far": assessment.today, "Last night": assessment.last_night}
     return [
         Section("What to know", asking),
         *(Section(title, [Item(words)]) for title, words in days.items() if words),
-        Section("Already explained", explained),
+        Section("Also this week", quiet),
     ]
 
 
 def _reason(reason: Reason) -> Item:
     note = (note_words(reason.explained_by),) if reason.explained_by else ()
+    if reason.attention == "calm":
+        return Item(reason.sentence, "Explained" if note else "", details=note)
     return Item(reason.sentence, attention=reason.attention, is_new=reason.is_new, details=note)
 
 
