@@ -5,7 +5,10 @@ import pytest
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+from shvis_report.papers.fit import warm_up
 from tests.sites import run
+
+warm_up()  # or every command that a test runs would start a worker to load scikit-learn
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")

@@ -69,3 +69,14 @@ def test_a_fault_of_ours_in_one_home_is_told_to_its_carers_and_stops_no_other(in
     assert attention["west"] == "check" != attention["east"]
     assert "could not be read" in inbox.subjects_to("west@example.org")[0]
     assert "could not be read" not in inbox.subjects_to("east@example.org")[0]
+
+
+def test_a_fault_in_writing_one_homes_mail_stops_no_others(inbox, folder):
+    (folder / "look/email").mkdir(parents=True)
+    (folder / "look/email/summary.txt").write_text(
+        "{{ 1 // (letter.name == 'east' or 'not' in letter.subject) }}"
+    )
+    (folder / "shvis.toml").write_text("templates = 'look'\n" + (folder / "shvis.toml").read_text())
+    assert "ZeroDivisionError" in run("nightly", *NOW, status=1)
+    assert "could not be read" in inbox.subjects_to("west@example.org")[0]
+    assert "could not be read" not in inbox.subjects_to("east@example.org")[0]

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from shvis_report.papers.fit import warm_up
 from tests.sites import contents, run, write_home
 
 pytestmark = pytest.mark.skipif(
@@ -41,7 +40,6 @@ def worker_of(process):
 
 @pytest.fixture
 def built(folder):
-    warm_up()
     run("build", write_home(folder / "home.csv"), *NOW)
     return contents(folder / "site")
 
@@ -74,7 +72,6 @@ def test_an_early_error_is_the_only_output(folder):
 
 
 def test_many_residents_give_the_same_site_on_every_core_as_on_one(folder):
-    warm_up()
     logs = [write_home(folder / f"home-{number}.csv", days=12, seed=number) for number in range(7)]
     logs[3].write_text("")
     run("build", *logs, *NOW, status=1)

@@ -39,7 +39,7 @@ def show_build(cards: Sequence[Card], results: Results, config: Config, out: Pat
     for remark in _idle_settings(results.analysed, set(card_of), config):
         typer.secho(f"Check the settings: {remark}", fg="yellow")
     typer.echo(f"Open {(out / 'index.html').absolute().as_uri()}")
-    return [each.cause for each in results.unread]
+    return results.problems
 
 
 def _idle_settings(people: Sequence[Analysed], listed: set[str], config: Config) -> Iterator[str]:

@@ -46,7 +46,7 @@ class Analysed:
     source: str
     accounts: tuple[LogAccount, ...]
     labels: frozenset[str]
-    made: tuple[Any, ...]  # by job; the error where that job failed
+    made: tuple[Any, ...]  # by job; an Unread where that job failed for this resident
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,13 @@ class Results:
 
     def finish(self, job: Job[Any, Result], position: int = 0) -> Result:
         made = [each.made[position] for each in self.analysed]
-        for failure in (each for each in made if isinstance(each, ShvisError | OSError)):
-            raise failure
-        return job.finish(made, self.unread)
+        failed = [each for each in made if isinstance(each, Unread)]
+        return job.finish([each for each in made if not isinstance(each, Unread)], self.unread + failed)
+
+    @property
+    def problems(self) -> list[str]:
+        made = (each for person in self.analysed for each in person.made)
+        return [each.cause for each in (*self.unread, *made) if isinstance(each, Unread)]
 
 
 def run(inputs: Inputs, job: Job[Made, Result]) -> Result:
@@ -93,6 +97,8 @@ def explained(error: Exception) -> str:
     """Our own message or, for a fault in the program, where it is. Its text could quote the log."""
     if isinstance(error, ShvisError):
         return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}."
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"A fault in shvis-report: {type(error).__name__} at {Path(place.filename).name}:{place.lineno}."
 
@@ -121,18 +127,20 @@ class _Task:
         except Exception as error:
             return self._failed(recording, source, error)
         labels = frozenset(report.recording.labels)
-        return Analysed(recording.id, source.id, recording.accounts, labels, tuple(self._made(report)))
+        return Analysed(
+            recording.id, source.id, recording.accounts, labels, tuple(self._made(report, source))
+        )
 
     def _failed(self, person: Source | Recording, source: Source, error: Exception) -> Unread:
         if not (self.unattended or isinstance(error, LogError | ConfigError)):
             raise error
         return unread(person, source, error, self.config, self.now)
 
-    def _made(self, report: Report) -> Iterator[Any]:
+    def _made(self, report: Report, source: Source) -> Iterator[Any]:
         for make in self.makes:
             try:
                 yield make(report)
             except Exception as error:
                 if not self.unattended:
                     raise
-                yield error if isinstance(error, OSError) else ShvisError(explained(error))
+                yield unread(report.recording, source, error, self.config, self.now)
