@@ -20,12 +20,20 @@ class Timing:
     seconds: float
     mebibytes: float  # of all its processes together
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.mebibytes:.0f} MiB"
 
-def medians(commands: Mapping[str, Sequence[object]], folder: Path, rounds: int) -> dict[str, Timing]:
+
+def medians(
+    commands: Mapping[str, Sequence[object]], folder: Path, rounds: int, inside: str = ""
+) -> dict[str, Timing]:
+    """Each runs in `folder`, or in that subfolder of it."""
     runs: dict[str, list[Timing]] = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
-            runs[name].append(_timed(command, folder, status=2 if name == USAGE_ERROR else 0))
+            shutil.rmtree(folder / OUT, ignore_errors=True)
+            (folder / inside).mkdir(exist_ok=True)
+            runs[name].append(_timed(command, folder / inside, status=2 if name == USAGE_ERROR else 0))
     return {
         name: Timing(median(run.seconds for run in timings), median(run.mebibytes for run in timings))
         for name, timings in runs.items()
@@ -33,7 +41,6 @@ def medians(commands: Mapping[str, Sequence[object]], folder: Path, rounds: int)
 
 
 def _timed(command: Sequence[object], folder: Path, status: int) -> Timing:
-    shutil.rmtree(folder / OUT, ignore_errors=True)
     environment = os.environ | {"SHVIS_PASSPHRASE": "only for the benchmark, seven words long"}
     words = [sys.executable, str(_STOPWATCH), *map(str, command)]
     finished = subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True, check=True)
