@@ -46,7 +46,7 @@ def comparisons(report: Report, palette: Palette) -> dict[date, dict[int, Row]]:
         absent = count == 0 and (closed or stood_out)
         times = f"{count:.0f}{'' if closed or absent else '+'}" if seen or absent else _UNKNOWN
         spent = duration(minutes) if seen else _UNKNOWN
-        unseen = "Not recorded" if absent else "Not measured" if math.isnan(count) else "Not known"
+        unseen = "Not recorded" if absent else "Not known"
         tables[day][a] = Row(
             estimated=palette.keys[a] in estimated,
             mentioned=stood_out,
