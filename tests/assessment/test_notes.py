@@ -82,6 +82,8 @@ def test_what_has_stopped_stays_until_it_is_explained(folder):
         ("Staying with her son", at(4, "10:00"), "calm"),
         ("Her son fetched her", at(0, "08:00"), "calm"),
         ("Had a bad night", at(1, "08:00"), "urgent"),
+        ("Stayed in bed, but answered straight away", at(1, "08:00"), "urgent"),
+        ("Hospital appointment", at(4, "10:00"), "urgent"),
         ("Birthday party", at(4, "10:00"), "urgent"),
     ],
 )

@@ -22,8 +22,12 @@ STEPPING_OUT = timedelta(minutes=30)  # as to the bins
 ANYONES_NIGHT = (0.0, 5.0 * HOUR)
 LATELY = 28  # days
 HABIT = 3  # times lately, for nights away or going out at some hour to be usual
-_A_STAY = any_of(r"hospital\w*|respite|holidays?|vacation|trip|stay\w*|overnight|weekend")
-_AWAY = any_of(r"away")  # a stay in a note; as a label, any outing
+_STAY_LABEL = any_of(r"hospital\w*|respite|holidays?|vacation|trip|overnight")
+# Stricter in a note, which may be about a hospital appointment, a bank holiday or staying in bed.
+_STAY_NOTE = any_of(
+    r"(^|(is|be|s|gone|going|go) )away|away (for|until|till|from|at|with)|stay\w* (with|over\w*|the night)",
+    r"(in|into) (the )?hospital|admitted|respite|on (holiday|vacation)",
+)
 
 
 def absence(situation: Situation) -> Reason | None:
@@ -148,11 +152,7 @@ def _first_in_night(situation: Situation, first: datetime, last: datetime) -> da
 
 def _announced(situation: Situation, left: datetime) -> Note | None:
     """A note that speaks of a stay explains it however early it was written."""
-    stays = [
-        note
-        for note in situation.notes
-        if any(words.search(words_of(note.text)) for words in (_A_STAY, _AWAY))
-    ]
+    stays = [note for note in situation.notes if _STAY_NOTE.search(words_of(note.text))]
     return None if _is_night(situation, left) else explanation(stays, left.date(), situation.today, None)
 
 
@@ -161,5 +161,5 @@ def _logged_stay(situation: Situation) -> str:
     rows = situation.logged
     labels = rows.loc[rows["ongoing"] & (rows["family"] == "out"), "activity"]
     return next(
-        (situation.report.recording.labels[one] for one in labels if _A_STAY.search(words_of(one))), ""
+        (situation.report.recording.labels[one] for one in labels if _STAY_LABEL.search(words_of(one))), ""
     )
