@@ -14,7 +14,7 @@ from shvis_report.judging.context import days_in_company, find_context
 from shvis_report.judging.coverage import Coverage, find_coverage
 from shvis_report.judging.doses import find_doses, observe_doses
 from shvis_report.judging.evidence import compare, weigh
-from shvis_report.judging.findings import measured_findings, missed_doses
+from shvis_report.judging.findings import measured_findings, missed_doses, spells
 from shvis_report.judging.incidents import find_incidents
 from shvis_report.judging.matters import find_matters
 from shvis_report.judging.nights import find_nights
@@ -56,8 +56,10 @@ def analyse(recording: Recording, settings: Resident) -> Report:
         *find_incidents(timeline, coverage, doses, presence),
         *missed_doses(doses, verdicts, judged, timeline, coverage),
         *measured_findings(verdicts, judged, timeline, coverage),
+        *spells(verdicts, timeline),
     ]
     found = sorted((pair for pair in found if coverage.status[pair[0]] != "excluded"), key=_importance)
+    context = find_context(timeline, coverage, doses, found, presence, clocks_changed, settings)
     changes, relabellings = find_changes(observed, coverage.whole, timeline)
 
     activities = frames.group_labels(timeline, settings)
@@ -71,9 +73,7 @@ def analyse(recording: Recording, settings: Resident) -> Report:
         intervals=intervals,
         days=_days(found, verdicts.score, timeline, coverage),
         findings=_by_date(((day, _grouped(finding, shown_as)) for day, finding in found), timeline),
-        context=_by_date(
-            find_context(timeline, coverage, doses, presence, clocks_changed, settings), timeline
-        ),
+        context=_by_date(context, timeline),
         gaps=tuple(zip(map(timeline.time, gaps.start), map(timeline.time, gaps.end), strict=True)),
         changes=tuple(_grouped(change, shown_as) for change in changes),
         relabellings=tuple(_grouped(change, shown_as) for change in relabellings),
@@ -112,7 +112,7 @@ def _days(
             alarmed[day], score[day] = True, max(score[day], finding.evidence)
     is_judged = coverage.status == "usual"
     status = np.where(is_judged & alarmed, "unusual", coverage.status)
-    score = np.where(is_judged | alarmed, score, np.nan)
+    score = np.where(is_judged | alarmed & (coverage.status != "no_data"), score, np.nan)
     return pd.DataFrame({"status": status, "score": score, "whole": coverage.whole}, timeline.dates)
 
 

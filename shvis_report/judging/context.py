@@ -10,6 +10,7 @@ from shvis_report.judging.past import LEARNING_DAYS
 from shvis_report.judging.sentences import capitalised
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.presence import Presence
+from shvis_report.model.report import Finding
 from shvis_report.model.settings import Resident
 from shvis_report.model.spans import Bools
 from shvis_report.model.time import HOUR
@@ -18,6 +19,7 @@ from shvis_report.model.wording import clock, duration
 # Dates that most homes keep. Others, and those that move, come from the config.
 FIXED_HOLIDAYS = {(1, 1): "New Year’s Day", (12, 25): "Christmas Day", (12, 31): "New Year’s Eve"}
 LONG_VISIT = HOUR
+_GAP = "No record"
 
 Remarks = Iterator[tuple[int, str]]
 
@@ -26,12 +28,17 @@ def find_context(
     timeline: Timeline,
     coverage: Coverage,
     doses: list[Dose],
+    found: list[tuple[int, Finding]],
     presence: Presence | None,
     clocks_changed: Bools,
     settings: Resident,
 ) -> Remarks:
     yield from _unjudged(timeline, coverage)
-    yield from _missing_parts(timeline, coverage)
+    silences = [(day, finding.sentence) for day, finding in found if finding.kind == "silence"]
+    for day, sentence in _missing_parts(timeline, coverage):
+        hours = sentence.removeprefix(_GAP).rstrip(".")  # a gap is told once, by its finding if it has one
+        if not any(day == its_day and hours in told for its_day, told in silences):
+            yield day, sentence
     yield from _doses_in_doubt(doses, timeline, coverage)
     yield from _holidays(timeline, settings)
     company = timeline.stretches(presence.company if presence else ())
@@ -76,7 +83,7 @@ def _missing_parts(timeline: Timeline, coverage: Coverage) -> Remarks:
     first, last = timeline.day_of(coverage.first), timeline.day_of(coverage.last)
     if coverage.status[first] == "partial" and coverage.first > days.start[first]:
         yield first, f"The resident’s record begins at {timeline.moment(coverage.first, first)}."
-    for words, spans in (("Away", absences.trips), ("No record", coverage.unrecorded)):
+    for words, spans in (("Away", absences.trips), (_GAP, coverage.unrecorded)):
         for at, (start, end) in enumerate(zip(spans.start, spans.end, strict=True)):
             for day in np.flatnonzero(has_record & (spans[at : at + 1].touching(days) > 0)).tolist():
                 yield day, f"{words} {timeline.from_to(start, end, day)}."

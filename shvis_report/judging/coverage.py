@@ -84,7 +84,7 @@ def find_coverage(recording: Recording, timeline: Timeline, settings: Resident) 
     }
     whole = ~np.any(list(unjudged.values()), axis=0)
     explained = timeline.dates.isin([np.datetime64(note.date) for note in recording.notes if note.explained])
-    learnt_from = whole & ~explained & (days.end <= timeline.heard)
+    learnt_from = whole & ~explained & ((days.end <= timeline.heard) | timeline.has_ended)
     otherwise = "usual" if learnt_from.sum() >= LEARNING_DAYS else "learning"
     return Coverage(
         first=float(known.start[0]),

@@ -42,7 +42,10 @@ class Dose:
         return np.asarray(self.expected & (self.state == "missed"))
 
     def observed(self) -> Iterator[Observed]:
-        since = np.arange(len(self.hours)) >= self.expected.argmax() - FORTNIGHT
+        # It was not being missed before it became regular.
+        since = (np.arange(len(self.hours)) >= self.expected.argmax() - FORTNIGHT) | (
+            self.state == "recorded"
+        )
         for measure in MEASURES:
             if measure.role == "dose" and (measure.tally.is_lack or not self.is_medicine):
                 values = np.where(since, measure.tally.count(self.subject, self.hours), np.nan)

@@ -8,40 +8,65 @@ import numpy as np
 from shvis_report.judging.coverage import Coverage
 from shvis_report.judging.doses import Dose
 from shvis_report.judging.evidence import Question
-from shvis_report.judging.matters import STOPPED_AFTER, days_running, spell_words
+from shvis_report.judging.matters import days_without_meals, is_a_new_stop, spell_words
 from shvis_report.judging.sentences import capitalised, headline, seen_in, sentence
 from shvis_report.judging.timeline import Timeline
 from shvis_report.judging.verdicts import Verdicts
 from shvis_report.model.report import Finding
 from shvis_report.model.spans import Bools
-from shvis_report.model.time import DAY
+from shvis_report.model.time import DAY, HOUR
 
 MOST_A_DAY = 5
 RARE = 3  # the surprise at which a lack, or anything on a day that is unusual anyway, is worth a sentence
 MENTION = 1.5  # and the excess at which anything is
+FAR_FROM_DUE = 3 * HOUR
 
 Found = Iterator[tuple[int, Finding]]
 
 
 def measured_findings(verdicts: Verdicts, judged: Bools, timeline: Timeline, coverage: Coverage) -> Found:
-    """All but the missed doses."""
+    """Each day's few most important, but for the missed doses."""
     evidence = verdicts.evidence
     is_dose = np.array([one.is_missed_dose for one in evidence.questions], bool)
     is_lack = np.array([one.observed.measure.tally.is_lack for one in evidence.questions], bool)[:, None]
     excess, is_unusual = evidence.excess[1], verdicts.by_itself | evidence.grave.any(axis=0)
     worth_telling = (excess >= MENTION) | (evidence.surprise >= RARE) & (is_lack | is_unusual & (excess > 0))
+    stops = np.zeros_like(worth_telling)
+    for row, question in enumerate(evidence.questions):
+        worth_telling[row] |= _is_always_told(question)
+        if question.key == "no_meals":
+            lacking = days_without_meals(question.observed, timeline)
+            worth_telling[row] |= lacking & question.usual.has_past
+            stops[row] = is_a_new_stop(lacking, question.observed.values == 0) & worth_telling[row]
     for day in np.flatnonzero(judged & (worth_telling.any(axis=0) | is_unusual)).tolist():
-        alarms, others = verdicts.alarms(day), np.flatnonzero(worth_telling[:, day])
+        alarms = np.flatnonzero(stops[:, day]).tolist() + verdicts.alarms(day)
+        others = np.flatnonzero(worth_telling[:, day])
         others = others[np.argsort(-excess[others, day], kind="stable")]
         rows = [row for row in verdicts.one_a_topic(alarms + others.tolist()) if not is_dose[row]]
         for row in rows[:MOST_A_DAY]:
             yield day, _finding(verdicts, row, day, row in alarms, timeline, coverage)
+
+
+def _is_always_told(question: Question) -> Bools | bool:
+    observed, usual = question.observed, question.usual
+    if question.key == "dose_time":  # it may have come too near another
+        late = observed.settled - usual.middle
+        return (late if question.side == "more" else -late) >= FAR_FROM_DUE
+    if question.key in ("label_times", "meals") and question.side == "less":  # an unknown label may be a dose
+        return np.asarray((usual.low == usual.high) & (observed.settled < usual.low) & (observed.settled > 0))
+    return False
+
+
+def spells(verdicts: Verdicts, timeline: Timeline) -> Found:
     for day in np.flatnonzero(verdicts.spell_begins).tolist():
         days = range(day - verdicts.run[day] + 1, day + 1)
         brief, told = spell_words(verdicts, days, day, timeline)
-        strength = -np.log(max(evidence.chance[len(days)][day], 1e-300))
+        strength = -np.log(max(verdicts.evidence.chance[len(days)][day], 1e-300))
         at = timeline.time(min(timeline.each_day.end[day], timeline.heard))
-        yield day, Finding("spell", "spell", told, float(strength), True, headline=brief, at=at)
+        if (
+            verdicts.evidence.questions[verdicts.reasons(day, len(days))[0]].key != "no_meals"
+        ):  # told as a stop
+            yield day, Finding("spell", "spell", told, float(strength), True, headline=brief, at=at)
 
 
 def missed_doses(
@@ -54,7 +79,7 @@ def missed_doses(
     for dose in doses:
         row = next(row for row in rows if evidence.questions[row].observed.subject is dose.subject)
         question, noun = evidence.questions[row], capitalised(dose.subject.noun)
-        stops = days_running(dose.missed, dose.state == "recorded") == STOPPED_AFTER
+        stops = is_a_new_stop(dose.missed, dose.state == "recorded")
         for day in np.flatnonzero(dose.missed).tolist():
             is_odd = judged[day] and (not {row, *all_day}.isdisjoint(verdicts.alarms(day)))
             found = _finding(verdicts, row, day, bool(is_odd or stops[day]), timeline, coverage)

@@ -14,7 +14,7 @@ from shvis_report.model.report import Matter
 from shvis_report.model.spans import Bools, Ints, Spans
 from shvis_report.model.wording import date_range, day_month, listed
 
-STOPPED_AFTER = 3  # days running
+STOPPED_AFTER, KNOWN_AFTER = 3, 7  # days running: between these a stop makes each day unusual
 LATELY, FEWEST_LAPSES = 28, 3  # the days over which a pattern is counted, and the lapses that make one
 MOST_IN_A_SPELL = 4  # measures that its sentence gives
 
@@ -34,6 +34,11 @@ def days_running(lacking: Bools, present: Bools) -> Ints:
     """On each day that lacks something, how many have since it was last present. Other days break no run."""
     so_far = np.cumsum(lacking)
     return np.asarray((so_far - np.maximum.accumulate(so_far * present)) * lacking)
+
+
+def is_a_new_stop(lacking: Bools, present: Bools) -> Bools:
+    running = days_running(lacking, present)
+    return (running >= STOPPED_AFTER) & (running <= KNOWN_AFTER)
 
 
 def spell_words(verdicts: Verdicts, days: range, telling: int, timeline: Timeline) -> tuple[str, str]:
@@ -94,22 +99,28 @@ def _stopped_doses(doses: list[Dose], timeline: Timeline) -> Iterator[Matter]:
         yield from _stops(name, missed, recorded, why, timeline)
 
 
+def days_without_meals(no_meals: Observed, timeline: Timeline) -> Bools:
+    """Where meals are only logged now and then, days without any say nothing."""
+    present, lacking = no_meals.values == 0, no_meals.settled == 1
+    enough = np.maximum(FEWEST_DAYS, REGULAR * np.cumsum(present | lacking))
+    is_expected = np.logical_or.accumulate(np.cumsum(present) >= enough)
+    is_expected[list(_refused_meals(timeline))] = True
+    return np.asarray(lacking & is_expected)
+
+
+def _refused_meals(timeline: Timeline) -> dict[int, str]:
+    return {
+        timeline.day_of(start): timeline.meanings[label].outcome
+        for label, rows in timeline.counted.items()
+        if timeline.meanings[label].undone == "meals"
+        for start in rows.start
+    }
+
+
 def _stopped_meals(observed: list[Observed], timeline: Timeline) -> Iterator[Matter]:
     for one in (one for one in observed if one.measure.key == "no_meals"):
-        present, lacking = one.values == 0, one.settled == 1
-        refused = {
-            timeline.day_of(start): timeline.meanings[label].outcome
-            for label, rows in timeline.counted.items()
-            if timeline.meanings[label].undone == "meals"
-            for start in rows.start
-        }
-        # Where meals are only logged now and then, days without any are no stop.
-        so_far = np.cumsum(present)
-        is_regular = np.logical_or.accumulate(
-            so_far >= np.maximum(FEWEST_DAYS, REGULAR * np.cumsum(present | lacking))
-        )
-        is_regular[list(refused)] = True
-        yield from _stops(one.title.lower(), lacking & is_regular, present, refused, timeline)
+        lacking = days_without_meals(one, timeline)
+        yield from _stops(one.title.lower(), lacking, one.values == 0, _refused_meals(timeline), timeline)
 
 
 def _patterns(doses: list[Dose], timeline: Timeline) -> Iterator[Matter]:

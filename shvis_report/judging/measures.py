@@ -20,9 +20,9 @@ Side = Literal["more", "less"]
 MORE: tuple[Side, ...] = ("more",)
 LESS: tuple[Side, ...] = ("less",)
 EITHER = MORE + LESS
-# "slept", "abed" and "dead of night" are described in Nights. "daytime" runs from the first of them to the
-# evening, and a dose has hours of its "own".
-Hours = Literal["day", "daytime", "slept", "abed", "dead of night", "own"]
+# "slept", "abed" and "dead of night" are described in Nights. "up" runs from one night's "slept" to the
+# next, and "daytime" is that without the evening. A dose has hours of its "own".
+Hours = Literal["day", "up", "daytime", "slept", "abed", "dead of night", "own"]
 NIGHTLY = ("slept", "abed", "dead of night")
 
 
@@ -50,7 +50,7 @@ MEASURES = (
             lasting=1),
     Measure("night_awake", "breaks", MINUTES, "slept", MORE,
             "Time up at night | up for {length} in a broken night"),
-    Measure("day_sleep", "asleep", MINUTES, "daytime", MORE,
+    Measure("day_sleep", "asleep", MINUTES, "up", MORE,
             "Daytime sleep | {length} of sleep in the daytime",
             "Time in bed by day | {length} in bed in the daytime", least_spread=35, lasting=45),
     Measure("resting", "resting", MINUTES, "daytime", MORE,

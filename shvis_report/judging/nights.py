@@ -11,7 +11,8 @@ from shvis_report.model.spans import Bools, Spans, each_day
 from shvis_report.model.time import DAY, HOUR
 
 REACH = 5 * HOUR  # sleep this near to the middle of the night is the night's, however broken
-SETTLING = 30  # and so is sleep that follows or leads into it within this many minutes
+SETTLING = HOUR  # and so is sleep that follows or leads into it within this
+UP_FOR_THE_DAY = 30  # minutes, after which today's night is taken to be over
 SMALL_HOURS = 90  # either side of the middle, which is night for anyone
 ROUNDED_TO = 15
 
@@ -45,7 +46,7 @@ def find_nights(timeline: Timeline, coverage: Coverage) -> Nights:
 
     pauses = timeline.spans_of(timeline.labels_in("sleep", "nap")).joined(PAUSE).pauses()
     between = each_day(days, np.nan_to_num(bedtime), np.nan_to_num(rising))
-    over = np.fmax(rising + SETTLING, np.fmax(early, closes))
+    over = np.fmax(rising + UP_FOR_THE_DAY, np.fmax(early, closes))
     over[np.isnan(rising)] = middle + REACH
     return Nights(
         slept,

@@ -9,9 +9,9 @@ import numpy as np
 
 from shvis_report.judging.coverage import LACK_TOLERANCE, Coverage
 from shvis_report.judging.measures import MEASURES, NIGHTLY, Hours, Measure
-from shvis_report.judging.nights import Nights
+from shvis_report.judging.nights import REACH, Nights
 from shvis_report.judging.subjects import Subject
-from shvis_report.judging.tallies import LONGEST
+from shvis_report.judging.tallies import LONGEST, MINUTES
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.spans import Bools, Floats, Spans, each_day
 from shvis_report.model.time import DAY, HOUR
@@ -72,17 +72,18 @@ class Observed:
 
 def windows_of(timeline: Timeline, coverage: Coverage, nights: Nights) -> dict[Hours, Window]:
     days, always = timeline.each_day, np.ones(timeline.days, bool)
-    evenings = timeline.each_sleep.end
     # The future is dark too, but what has been counted so far stands.
     dark = coverage.dark[coverage.dark.start < timeline.heard]
     dark = Spans(dark.start, np.minimum(dark.end, timeline.heard))
     is_lit = dark.minutes_in(nights.slept) <= LACK_TOLERANCE * nights.slept.minutes
     is_lit &= nights.slept.start < timeline.heard
     went_out = coverage.outings.starts_in(nights.dead) > 0
-    daytime = Spans(nights.slept.end, evenings)
+    daytime = Spans(nights.slept.end, timeline.each_sleep.end)
+    up = Spans(nights.slept.end, np.append(nights.slept.start[1:], days.end[-1] - REACH))
     return {
         "day": Window(days, always, coverage.has_seen(days) & coverage.whole),
         "daytime": Window(daytime, always, coverage.has_seen(daytime)),
+        "up": Window(up, always, coverage.has_seen(up)),
         "slept": Window(nights.slept, is_lit, is_lit & nights.is_over),
         "abed": Window(nights.abed, is_lit, is_lit & nights.is_over),
         "dead of night": Window(nights.dead, is_lit | went_out, is_lit & (nights.dead.end <= timeline.heard)),
@@ -108,6 +109,8 @@ def observe(
                 known &= ~(spanned | np.append(spanned[1:], False)) | (values > 2 * HOUR)
             if measure.hours == "day" and subject.role != "out":
                 final = final & at_home
+            if subject.role == "label" and measure.tally is MINUTES:  # it may be sleep, by another name
+                final = final & (coverage.dark.minutes_in(days) == 0)
             if subject.estimated:  # before its first estimate, labels may have stood in its place
                 known &= asked
             yield Observed(measure, subject, window.spans, np.where(known, values, np.nan), final, asked)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from shvis_report.judging.evidence import Question
+from shvis_report.judging.gaps import as_each_day_closes
 from shvis_report.judging.observations import Observed
 from shvis_report.judging.tallies import ANY, BUSIEST, LONGEST, REPEATED, Unit, bursts
 from shvis_report.judging.timeline import Timeline
@@ -93,11 +94,14 @@ def in_brief(question: Question, day: int) -> str:
 
 def seen_in(observed: Observed, day: int) -> Spans:
     """The occurrences that were counted."""
-    pieces, days = observed.subject.occurrences.cut(observed.hours[day : day + 1])
-    if observed.measure.tally is BUSIEST and len(pieces):
-        return pieces[bursts(pieces, days).argmax() :][: int(observed.values[day])]
-    is_longest = observed.measure.tally is LONGEST
-    return pieces[np.argsort(-pieces.minutes, kind="stable")[:1]] if is_longest else pieces
+    hours, tally = observed.hours[day : day + 1], observed.measure.tally
+    if tally is LONGEST:
+        stays = as_each_day_closes(observed.subject.spans, hours)[2]
+        return stays[np.argsort(-stays.minutes, kind="stable")[:1]]
+    pieces, days = observed.subject.occurrences.cut(hours)
+    return (
+        pieces[bursts(pieces, days).argmax() :][: int(observed.values[day])] if tally is BUSIEST else pieces
+    )
 
 
 def _uncapitalised(title: str) -> str:

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from shvis_report.judging.gaps import as_each_day_closes
 from shvis_report.judging.subjects import Subject
 from shvis_report.model.spans import Floats, Ints, Spans
 from shvis_report.model.time import DAY, HOUR
@@ -39,12 +40,20 @@ def _extreme(pick: np.ufunc, of: Callable[[Spans, Ints], Floats]) -> Count:
     return count
 
 
+def _longest(subject: Subject, hours: Spans) -> Floats:
+    """One that began the day before counts from its beginning."""
+    _, day, so_far = as_each_day_closes(subject.spans, hours)
+    found = np.full(len(hours), np.nan)
+    np.fmax.at(found, day, so_far.minutes)
+    return found
+
+
 def _touched(subject: Subject, hours: Spans) -> Floats:
     return np.minimum(subject.spans.touching(hours), 1.0)
 
 
 MINUTES = Tally("minutes", lambda subject, hours: subject.spans.minutes_in(hours), 25)
-LONGEST = Tally("minutes", _extreme(np.fmax, lambda pieces, _: pieces.minutes), 10)
+LONGEST = Tally("minutes", _longest, 10)
 TIMES = Tally("count", lambda subject, hours: subject.occurrences.starts_in(hours).astype(float), 0.8)
 BUSIEST = Tally("count", _extreme(np.fmax, bursts), 6)
 FIRST = Tally("clock", _extreme(np.fmin, lambda pieces, day: pieces.start - day * DAY), 25)

@@ -47,6 +47,10 @@ class Timeline:
     def days(self) -> int:
         return len(self.dates)
 
+    @property
+    def has_ended(self) -> bool:
+        return self.now - self.heard > ENDED_AFTER
+
     @cached_property
     def each_day(self) -> Spans:
         return each_day(self.days, self.hours.opens, self.hours.closes)

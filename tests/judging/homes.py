@@ -7,7 +7,7 @@ from random import Random
 
 import pandas as pd
 
-from evaluation.homes import read_home, recording_of, until
+from evaluation.homes import LONG_AFTER, read_home, recording_of, until
 from shvis_report.judging.analyse import analyse
 from shvis_report.model.settings import Resident
 
@@ -75,14 +75,14 @@ class Home:
         table = table.assign(start=table["start"].clip(lower=self.at(0, "00:00")))
         return until(recording_of(table), self.at(*cut or (self.days - 1, "23:59")))
 
-    def report(self, cut=None, doubtful=None, sensing=None, **settings):
-        recording = replace(self.recording(cut), sensing=sensing)
+    def report(self, cut=None, doubtful=None, notes=(), **settings):
+        """As of the cut. With no cut, the record ended long ago."""
+        moment = self.at(*cut) if cut else None
+        recording = replace(self.recording(cut), as_of=moment or LONG_AFTER, heard_until=moment, notes=notes)
         if doubtful:
             day, clock, label = doubtful
-            moment = self.at(day, clock)
-            recording = replace(
-                recording, doubtful=pd.DataFrame([{"start": moment, "end": moment, "activity": label}])
-            )
+            row = {"start": self.at(day, clock), "end": self.at(day, clock), "activity": label}
+            recording = replace(recording, doubtful=pd.DataFrame([row]))
         return analyse(recording, Resident(**settings))
 
 

@@ -12,6 +12,7 @@ from shvis_report.errors import LogError
 from shvis_report.judging.analyse import analyse
 from shvis_report.model.settings import Resident
 from tests.judging.homes import ROUTINE, Home
+from tests.judging.recompute import check_table
 
 LABELS = [*{label for _, _, label in ROUTINE}, "away", "fall", "nap", "entertain_guests", "ноль"]
 LABELS.sort()
@@ -24,13 +25,11 @@ def sound_report(recording, **settings):
     days = report.days
     judged = days["status"].isin(["usual", "unusual"])
     assert np.isfinite(days["score"][judged]).all()
-    assert days["score"][~judged & (days["status"] != "partial")].isna().all()
-    shares = days[["duration", "times", "start_time", "similarity"]].stack().dropna()
-    assert shares.between(0, 1).all()
     assert report.activities["name"].is_unique
     assert set(report.daily["activity"]) == set(report.intervals["activity"]) == set(report.activities.index)
-    sentences = [one.sentence for found in (*report.findings.values(), report.changes) for one in found]
+    sentences = [one.sentence for found in (*report.findings.values(), report.changes, report.matters) for one in found]
     assert not any("nan" in sentence.split() or "nan:" in sentence for sentence in sentences)
+    check_table(report)
     return report
 
 
@@ -66,12 +65,6 @@ def test_every_day_excluded():
     assert set(report.days["status"]) == {"excluded"}
 
 
-def test_every_activity_left_out():
-    report = sound_report(Home().recording(), categories={label: [] for label in LABELS})
-    assert report.weights.empty
-    assert report.days["duration"].isna().all()
-
-
 def test_a_log_of_only_guests_is_refused():
     with pytest.raises(LogError, match="no activity of the resident"):
         analyse(recording_of(table([(0, 10, "g1.cleaner")]).assign(guest=True)), Resident())
@@ -81,7 +74,6 @@ def test_the_same_record_gives_the_same_report():
     first, second = (Home().drop(20, "lunch").report() for _ in range(2))
     assert first.findings == second.findings
     assert first.days.equals(second.days)
-    assert first.weights.equals(second.weights)
 
 
 intervals = st.tuples(

@@ -3,18 +3,12 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from evaluation.homes import REAL_HOMES, until
-from evaluation.trials import false_flags
+from evaluation.homes import MORNING_RUN, REAL_HOMES, labels_only, read_home, read_homes, until
+from evaluation.untouched import flags
 from shvis_report.judging.analyse import analyse
 from shvis_report.model.settings import Resident
 from tests.judging.homes import days_with, findings, real_report, said
 
-TABLE_2 = {
-    "enter_home": 1, "leave_home": 1, "dress": 0.98, "phone": 0.33, "cook": 0.22, "eat": 0.216,
-    "bed_toilet_transition": 0.28, "toilet": 1, "sleep_out_of_bed": 1, "relax": 0.58, "watch_tv": 1,
-    "entertain_guests": 0.066, "groom": 0.37, "work_at_table": 0.05, "read": 0.45, "bathe": 0.93,
-    "sleep": 0.98,
-}  # fmt: skip
 AFTER_MIDNIGHT = ["07-26", "08-03", "08-06", "08-10", "08-21", "08-31", "09-07", "09-09"]
 
 
@@ -31,26 +25,10 @@ def missed(report, dose):
     ]
 
 
-def test_hh101_has_the_incidences_of_the_papers_table_2(hh101):
-    assert hh101.activities["incidence"][list(TABLE_2)].to_dict() == pytest.approx(TABLE_2, abs=0.005)
-    assert hh101.activities["count"].sum() == 2459
-
-
-def test_hh101_has_the_categories_of_the_papers_table_3(hh101):
-    members = {name: set(hh101.activities.query(name).index) for name in ("duration", "times", "start_time")}
-    assert members["duration"] == {"sleep", "read", "watch_tv", "sleep_out_of_bed", "relax"}
-    assert members["times"] >= {"toilet", "bathe", "morning_meds", "evening_meds", "leave_home", "phone"}
-    assert members["start_time"] == {
-        "bathe", "evening_meds", "morning_meds", "cook_breakfast", "eat_breakfast",
-        "wash_breakfast_dishes", "sleep",
-    }  # fmt: skip
-    assert all("entertain_guests" not in category for category in members.values())
-
-
 def test_hh101s_first_day_is_partial_and_unscored(hh101):
     assert len(hh101.days) == 60
     assert days_with(hh101, "partial") == [0]
-    assert hh101.days.iloc[0].drop(["status", "whole"]).isna().all()
+    assert pd.isna(hh101.days["score"].iloc[0])
 
 
 def test_hh101_agrees_with_the_papers_case_study(hh101):
@@ -58,10 +36,9 @@ def test_hh101_agrees_with_the_papers_case_study(hh101):
     assert rank[["2012-08-30", "2012-08-02", "2012-09-01"]].max() <= 10
     assert hh101.days["status"][["2012-08-14", "2012-08-30"]].tolist() == ["usual", "unusual"]
     assert said(hh101, "2012-08-30")[:2] == [
-        "No morning medication recorded (recorded on 56 of 59 days, usually about 07:30).",
-        "No evening medication recorded (recorded on 53 of 58 days, usually about 23:05).",
+        "No morning medication recorded (normally recorded on 38 of 40 days).",
+        "No evening medication recorded (normally recorded on 37 of 40 days).",
     ]
-    assert "10 toilet visits (usually 4–8)." in said(hh101, "2012-08-30")
     assert [text.split(" (")[0] for text in said(hh101, "2012-08-02")] == [
         "No morning medication recorded",
         "No bath recorded",
@@ -79,9 +56,10 @@ def test_a_log_cut_just_after_midnight_does_not_miss_a_dose_still_to_come(hh101,
     assert evening not in missed(analyse(cut, Resident()), "evening")
 
 
-def test_the_end_of_hh101s_reading_is_one_lasting_change(hh101):
-    assert [change.sentence for change in hh101.changes] == [
-        "No reading recorded after 18 August 2012 (earlier, on 27 of 29 days). "
+def test_the_end_of_hh101s_reading_is_put_down_to_relabelling(hh101):
+    assert hh101.changes == ()
+    assert [change.sentence for change in hh101.relabellings] == [
+        "Reading is no longer recorded after 18 August 2012 (earlier, on 27 of 29 days). "
         "Grooming is first recorded on 19 August 2012, so the labelling may have changed."
     ]
     later = [found for day, found in hh101.findings.items() if day > date(2012, 8, 18)]
@@ -130,6 +108,48 @@ def test_hh115s_evening_dose_counts_under_any_label(real_homes):
     assert not [day for day in taken if any("No evening" in text for text in said(report, str(day)))]
 
 
+def test_hh115s_broken_night_is_not_said_to_have_ended_at_its_first_break(real_homes):
+    report = real_report(real_homes / "other/hh115.csv")
+    assert report.series["rising"].days["value"]["2011-08-28"] // 1 == 7 * 60 + 21
+
+
+def test_few_days_of_untouched_labelled_homes_are_unusual(real_homes):
+    total = pd.DataFrame(flags(real_report(real_homes / home)) for home in REAL_HOMES).sum()
+    assert total["judged"] > 700
+    assert total["unusual"] <= 0.1 * total["judged"]
+    assert total["apart from doses"] <= 0.05 * total["judged"]
+
+
+def test_few_days_of_homes_with_only_sensors_are_unusual(real_homes):
+    homes = read_homes(real_homes / "tihm/activity.csv.gz")
+    total = pd.DataFrame(flags(analyse(home, Resident())) for home in homes).sum()
+    assert total["judged"] > 1000
+    assert total["unusual"] <= 0.07 * total["judged"]
+
+
+def closed_statuses(report):
+    """Of the days that the log has passed the end of, once anything is judged."""
+    heard = report.recording.heard_until or report.intervals["end"].max()
+    status = report.days["status"]
+    is_closed = status.index + pd.Timedelta(minutes=report.hours.closes) <= heard
+    return status[is_closed & ~(status == "learning").any()]
+
+
 @pytest.mark.parametrize("home", REAL_HOMES)
-def test_at_most_a_tenth_of_a_real_homes_days_are_unusual_but_for_missed_doses(real_homes, home):
-    assert false_flags(real_report(real_homes / home))["ours"] <= 0.1
+def test_replaying_a_home_morning_by_morning_changes_no_closed_day(real_homes, home):
+    recording = labels_only(real_report(real_homes / home).recording)
+    final = analyse(recording, Resident()).days["status"]
+    # Every morning of the first two months, which is all of most homes, and one a fortnight after that.
+    for day in final.index[:60].union(final.index[::14]):
+        closed = closed_statuses(analyse(until(recording, day + MORNING_RUN), Resident()))
+        assert closed.equals(final[closed.index]), day
+    assert len(closed) >= 10
+
+
+def test_so_does_replaying_a_log_of_events_from_its_file(real_homes):
+    path = real_homes / "casas/hh114.txt.gz"
+    final = real_report(path).days["status"]
+    for day in final.index[10::4]:
+        closed = closed_statuses(analyse(read_home(path, day + MORNING_RUN), Resident()))
+        assert len(closed) > 10
+        assert closed.equals(final[closed.index]), day

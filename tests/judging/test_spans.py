@@ -2,7 +2,6 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from shvis_report.judging.rhythm import Rhythm
 from shvis_report.model.spans import Spans, each_day
 
 pairs = st.lists(st.tuples(st.integers(0, 5000), st.integers(1, 2000)), max_size=12)
@@ -21,12 +20,13 @@ def test_minutes_in_windows_match_a_count_of_minutes(rows, opens):
     assert (spans_of(rows).touching(windows) > 0).tolist() == [count > 0 for count in by_day]
 
 
-@given(pairs)
-def test_a_rhythm_counts_the_dates_on_which_each_half_hour_was_touched(rows):
-    slots = {slot for start, length in rows for slot in range(start // 30, (start + length) // 30 + 1)}
-    expected = np.bincount([slot % 48 for slot in slots], minlength=48)
-    assert Rhythm.of(spans_of(rows)).days.tolist() == expected.tolist()
+@given(pairs, st.integers(-700, 700))
+def test_the_pieces_of_spans_fill_their_windows_exactly(rows, opens):
+    spans, windows = spans_of(rows), each_day(5, opens, opens + 900)
+    pieces, day = spans.cut(windows)
+    assert np.bincount(day, pieces.minutes, 5).tolist() == spans.minutes_in(windows).tolist()
+    assert np.bincount(day, minlength=5).tolist() == spans.touching(windows).tolist()
 
 
-def test_the_quietest_hour_is_opposite_a_habit_that_straddles_midnight():
-    assert abs(Rhythm.of(Spans.of([1430, 2890], [1435, 2895])).quietest() - 720) <= 30
+def test_a_moment_is_a_piece_of_the_window_that_it_opens():
+    assert Spans.of([1440], [1440]).cut(each_day(2))[1].tolist() == [1]
