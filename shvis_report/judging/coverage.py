@@ -28,6 +28,7 @@ class Coverage:
     last: float
     absences: Absences
     outings: Spans  # of a trip, only the part before it was known to be one
+    trips: Spans  # and the rest of it
     gaps: Gaps
     outages: Spans  # the system is known to have been down
     unseen: Spans  # all that the log says nothing about, the future too
@@ -91,6 +92,7 @@ def find_coverage(recording: Recording, timeline: Timeline, settings: Resident) 
         last=float(known.end[-1]),
         absences=absences,
         outings=Spans.union([out[out_so_far.minutes < TRIP], absences.outings.starts]),
+        trips=trips,
         gaps=gaps,
         outages=outages,
         unseen=unseen,

@@ -13,6 +13,7 @@ from shvis_report.judging.past import LEARNING_DAYS, REMEMBERED_DAYS, recall, us
 from shvis_report.judging.schedule import Round, are_alike, find_rounds
 from shvis_report.judging.subjects import Subject
 from shvis_report.judging.surprise import FEWEST_WEEKS
+from shvis_report.judging.tallies import REPEATED
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.spans import Bools, Floats, Spans, each_day
 from shvis_report.model.time import DAY
@@ -29,6 +30,7 @@ class Dose:
     """A time of day at which medication is taken, or one medicine among several then. Arrays are by day."""
 
     subject: Subject
+    of_one_label: Spans  # each day, the rows of the label that has most
     hours: Spans
     expected: Bools
     seen: Bools  # its hours are over, and were recorded
@@ -48,8 +50,11 @@ class Dose:
         )
         for measure in MEASURES:
             if measure.role == "dose" and (measure.tally.is_lack or not self.is_medicine):
-                values = np.where(since, measure.tally.count(self.subject, self.hours), np.nan)
-                yield Observed(measure, self.subject, self.hours, values, self.seen, self.expected)
+                subject = self.subject
+                if measure.tally is REPEATED:  # two labels may well be two medicines
+                    subject = replace(subject, occurrences=self.of_one_label)
+                values = np.where(since, measure.tally.count(subject, self.hours), np.nan)
+                yield Observed(measure, subject, self.hours, values, self.seen, self.expected)
 
 
 def find_doses(timeline: Timeline, coverage: Coverage) -> list[Dose]:
@@ -144,12 +149,11 @@ def _dose(
 ) -> Dose:
     spans = Spans.union(taken.values())
     recorded = spans.touching(hours) > 0
-    # Two labels may well be two medicines, so only one label twice is a dose repeated.
     rows = list(taken.values()) or [spans]
     commonest = np.argmax([its.starts_in(hours) for its in rows], axis=0)
-    occurrences = Spans.pooled(its.begun_in(hours[commonest == at]) for at, its in enumerate(rows))
+    of_one_label = Spans.pooled(its.begun_in(hours[commonest == at]) for at, its in enumerate(rows))
     unreadable = timeline.doubts(key for key in timeline.doubtful if timeline.family(key) == "medication")
-    subject = Subject("dose", noun, noun, tuple(taken), spans, occurrences, unreadable, 0, noun)
+    subject = Subject("dose", noun, noun, tuple(taken), spans, spans, unreadable, 0, noun)
     outcomes = {
         int(day): (float(start), label)
         for label, its in undone.items()
@@ -169,7 +173,7 @@ def _dose(
     is_pending = (hours.end > timeline.heard) & (was_running | (due > timeline.now))
     state = np.select([recorded, seen, is_pending], ["recorded", "missed", "pending"], "unknown")
     expected = in_force & (_is_expected(recorded | refused, seen, coverage) | refused)
-    return Dose(subject, hours, expected, seen, due, state, outcomes, is_medicine=False)
+    return Dose(subject, of_one_label, hours, expected, seen, due, state, outcomes, is_medicine=False)
 
 
 def _is_expected(offered: Bools, seen: Bools, coverage: Coverage) -> Bools:

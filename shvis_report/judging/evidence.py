@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from shvis_report.judging.measures import Side
 from shvis_report.judging.observations import Observed
-from shvis_report.judging.policy import GRAVE, LITTLE, SENSORS_ONLY, minded
+from shvis_report.judging.policy import GRAVE, MUCH, SENSORS_ONLY, minded
 from shvis_report.judging.surprise import Usual, compare_amounts, compare_happenings, surprise_at
 from shvis_report.model.spans import Bools, Floats, Ints
 
@@ -71,7 +71,7 @@ def compare(observed: list[Observed], past: Ints) -> list[Usual]:
 
 
 def weigh(observed: list[Observed], usual: list[Usual], in_company: Bools, false_flags: float) -> Evidence:
-    """On days `in_company`, a change of pastimes is to be expected, and what is minded little is left out."""
+    """On days `in_company`, a change of routine is to be expected, and only what is minded much counts."""
     pairs = sorted(zip(observed, usual, strict=True), key=lambda pair: pair[0].topic)
     questions = [Question(one, its, side) for one, its in pairs for side in one.measure.sides]
 
@@ -82,9 +82,8 @@ def weigh(observed: list[Observed], usual: list[Usual], in_company: Bools, false
         return rows
 
     level = table(lambda one: minded(one.key, one.side))
-    asked = table(lambda one: one.usual.has_past & one.observed.asked, bool) & ~(
-        in_company & (level == LITTLE)
-    )
+    asked = table(lambda one: one.usual.has_past & one.observed.asked, bool)
+    asked &= ~in_company | (level == MUCH) | table(lambda one: one.key in GRAVE, bool)
     z = np.where(asked, table(_toward), np.nan)
     surprise = np.nan_to_num(surprise_at(z))
     by_itself = GRAVE | {"pacing": false_flags * SENSORS_ONLY["pacing"]}

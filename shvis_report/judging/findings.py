@@ -33,7 +33,7 @@ def measured_findings(verdicts: Verdicts, judged: Bools, timeline: Timeline, cov
     worth_telling = (excess >= MENTION) | (evidence.surprise >= RARE) & (is_lack | is_unusual & (excess > 0))
     stops = np.zeros_like(worth_telling)
     for row, question in enumerate(evidence.questions):
-        worth_telling[row] |= _is_always_told(question)
+        worth_telling[row] |= _is_always_told(question) & question.observed.asked
         if question.key == "no_meals":
             lacking = days_without_meals(question.observed, timeline)
             worth_telling[row] |= lacking & question.usual.has_past

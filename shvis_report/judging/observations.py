@@ -107,7 +107,9 @@ def observe(
                 small_hours = each_day(len(days), HOUR, 3 * HOUR)
                 spanned = clocks_changed & (subject.spans.touching(small_hours) > 0)
                 known &= ~(spanned | np.append(spanned[1:], False)) | (values > 2 * HOUR)
-            if measure.hours == "day" and subject.role != "out":
+            if measure.hours == "day" and subject.role == "out":
+                known &= coverage.trips.touching(days) == 0
+            elif measure.hours == "day":
                 final = final & at_home
             if subject.role == "label" and measure.tally is MINUTES:  # it may be sleep, by another name
                 final = final & (coverage.dark.minutes_in(days) == 0)

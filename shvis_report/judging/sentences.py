@@ -124,6 +124,8 @@ def _when(observed: Observed, day: int, timeline: Timeline, is_still_out: bool) 
         if whole.end[0] >= timeline.heard and is_still_out:
             return f", from {timeline.moment(start, day)}, with no return recorded"
         return ", " + (timeline.from_to(start, end, day) if end > start else f"from {clock(start)}")
+    if measure.key == "dose_time":
+        return timeline.moment(seen.start[0], day).removeprefix(clock(seen.start[0]))
     is_all_day = measure.hours == "day" and subject.role != "misplaced"
     if is_all_day or measure.tally.unit in ("clock", "happened") or not len(seen):
         return going

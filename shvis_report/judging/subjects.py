@@ -13,7 +13,7 @@ from shvis_report.judging.timeline import Timeline
 from shvis_report.model.presence import MOVEMENT, Presence
 from shvis_report.model.settings import Family
 from shvis_report.model.spans import Spans
-from shvis_report.model.time import HOUR
+from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.words import words_of
 from shvis_report.model.wording import label_key
 
@@ -97,11 +97,14 @@ def _single_labels(timeline: Timeline, coverage: Coverage, presence: Presence | 
 def _movement(timeline: Timeline, presence: Presence) -> Iterator[Subject]:
     at = timeline.minutes(presence.moves["time"])
     moves, blind = Spans(at, at), timeline.unknowable([MOVEMENT])
-    # Where labels say what the person was doing, going from room to room is not guessed at.
-    unlabelled = timeline.spans_of(timeline.derived).joined(HOUR)
-    walks = moves[np.append(True, np.diff(presence.moves["room"].cat.codes) != 0)].begun_in(unlabelled)
-    for role, spans in (("movement", moves), ("walks", walks)):
-        yield Subject(role, role, "movement", (), spans, spans, blind, at[0], estimated=True)
+    yield Subject("movement", "movement", "movement", (), moves, moves, blind, at[0], estimated=True)
+    if timeline.derived:
+        # Where labels say what the person was doing, going from room to room is not guessed at.
+        ends = Spans.of([-DAY, timeline.heard], [-DAY, timeline.heard])
+        labelled = Spans.union([timeline.spans_of(timeline.derived), ends]).joined(HOUR).pauses()
+        walks = moves[np.append(True, np.diff(presence.moves["room"].cat.codes) != 0)]
+        blind = Spans.union([blind, labelled])
+        yield Subject("walks", "walks", "movement", (), walks, walks, blind, at[0], estimated=True)
 
 
 def _at_odd_hours(spans: Spans, timeline: Timeline, coverage: Coverage) -> Spans:

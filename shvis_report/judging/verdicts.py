@@ -32,7 +32,8 @@ class Verdicts:
     def score(self) -> Floats:
         """For ranking days: the surprise of the day as a whole, and of whatever was grave in it."""
         evidence = self.evidence
-        together = -np.log(np.min(list(evidence.chance.values()), axis=0).clip(1e-300, 1))
+        as_a_run = np.where(self.spell_begins, np.min(list(evidence.chance.values()), axis=0), 1)
+        together = -np.log(np.minimum(evidence.chance[1], as_a_run).clip(1e-300, 1))
         strongest = evidence.surprise.max(axis=0, initial=0)  # which orders the ordinary days
         return np.asarray(together + (evidence.surprise * evidence.grave).sum(axis=0) + strongest / 10)
 

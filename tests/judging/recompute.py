@@ -136,17 +136,18 @@ def _check(timeline, day, finding):
         return
 
     value = timeline.counted_otherwise(finding, day)
-    is_sensed, value = value is not None, timeline.value(finding, day, opens, closes) if value is None else value
+    is_sensed, value = (
+        value is not None,
+        timeline.value(finding, day, opens, closes) if value is None else value,
+    )
     assert finding.facts["value"] == pytest.approx(float(value), abs=1e-3), finding
     assert value is True or _is_written(value, measure, seen), finding
 
-    if (opens, closes) == (timeline.at(day, hours.opens), timeline.at(day, hours.closes)) and not is_sensed:
-        if "stay" not in measure and measure != "out":  # a trip is left out of the time out
-            past = [
-                timeline.value(finding, other, opens + (other - day), closes + (other - day))
-                for other in finding.compared
-            ]
-            _check_usual(usual, sorted(past), value, measure)
+    is_all_day = (opens, closes) == (timeline.at(day, hours.opens), timeline.at(day, hours.closes))
+    if is_all_day and not is_sensed and "stay" not in measure:
+        shifts = [(other, other - day) for other in finding.compared]
+        past = [timeline.value(finding, other, opens + shift, closes + shift) for other, shift in shifts]
+        _check_usual(usual, sorted(past), value, measure)
 
 
 def _is_written(value, measure, words):

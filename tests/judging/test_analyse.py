@@ -27,7 +27,9 @@ def sound_report(recording, **settings):
     assert np.isfinite(days["score"][judged]).all()
     assert report.activities["name"].is_unique
     assert set(report.daily["activity"]) == set(report.intervals["activity"]) == set(report.activities.index)
-    sentences = [one.sentence for found in (*report.findings.values(), report.changes, report.matters) for one in found]
+    sentences = [
+        one.sentence for found in (*report.findings.values(), report.changes, report.matters) for one in found
+    ]
     assert not any("nan" in sentence.split() or "nan:" in sentence for sentence in sentences)
     check_table(report)
     return report

@@ -1,8 +1,10 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
-from shvis_report.judging.summary import summarise
+from shvis_report.judging.analyse import analyse
+from shvis_report.model.settings import Resident
 from tests.judging.homes import Home, context, days_with, findings, said
 
 
@@ -62,20 +64,21 @@ def test_empty_days_and_days_with_only_guests_have_no_data():
     )
     report = home.report()
     assert days_with(report, "no_data") == [20, 21, 22, 23]
-    assert report.days.iloc[20:24].drop(columns=["status", "whole"]).isna().all(axis=None)
-    assert {one.kind for found in report.findings.values() for one in found} == {"silence"}
+    assert report.days["score"].iloc[20:24].isna().all()
+    assert {one.kind for found in report.findings.values() for one in found} == {"silence", "new_label"}
 
 
 @pytest.mark.parametrize("labels", [("leave_home", "enter_home"), ("away",)])
-def test_a_trip_is_away_and_raises_no_alarm(labels):
+def test_a_trip_is_a_long_outing_until_it_is_known_for_one_and_then_raises_no_alarm(labels):
     home = Home().drop(20, start="12:05", end="84:05")
     if len(labels) == 2:
         home.add(20, "12:10", "12:11", labels[0]).add(23, "12:03", "12:04", labels[1])
     else:
         home.add(20, "12:10", "84:04", labels[0])
     report = home.report()
-    assert report.days["status"].iloc[20:24].tolist() == ["partial", "away", "away", "away"]
-    assert report.findings == {}
+    assert report.days["status"].iloc[20:24].tolist() == ["unusual", "away", "away", "partial"]
+    assert "Out of the home for 14 h 20 (usually 1 h)." in said(report, 20)
+    assert list(report.findings) == [home.date(20)]
     assert context(report, 21) == [f"Away from 12:10 on 26 January to 12:0{5 - len(labels)} on 29 January."]
 
 
@@ -90,14 +93,14 @@ def test_excluded_days_are_neither_judged_nor_part_of_what_is_usual():
     report = home.report(exclude=[home.date(5), (home.date(20), home.date(21))])
     assert days_with(report, "excluded") == [5, 20, 21]
     assert list(report.findings) == [home.date(30)]
-    assert "on 36 of 37 days" in said(report, 30)[0]
+    assert "on 27 of 27 days" in said(report, 30)[0]
 
 
 def test_a_short_record_is_still_learning():
     report = Home(9).drop(5, "lunch").report()
     assert set(report.days["status"]) == {"learning"}
     assert report.days["score"].isna().all()
-    assert (report.findings, report.routine) == ({}, None)
+    assert report.findings == {}
     assert set(Home(10).report().days["status"]) == {"usual"}
 
 
@@ -117,26 +120,26 @@ def test_the_night_the_clocks_go_back_makes_no_finding():
 
 
 def test_the_same_stay_on_another_night_is_reported():
-    report = Home(first=date(2025, 3, 10)).add(13, "01:58", "03:02", "toilet").report(timezone="Europe/Paris")
-    assert days_with(report, "unusual") == [13]
+    report = Home(first=date(2025, 3, 10)).add(27, "01:58", "03:02", "toilet").report(timezone="Europe/Paris")
+    assert days_with(report, "unusual") == [27]
 
 
 @pytest.mark.parametrize("label", ["in_hospital", "holiday", "u_córki"])
 def test_a_long_stay_under_any_label_is_time_away(label):
     report = Home().drop(20, start="12:05", end="84:05").add(20, "12:10", "84:04", label).report()
-    assert days_with(report, "away") == [21, 22, 23]
-    assert report.findings == {}
+    assert days_with(report, "away") == [21, 22]
+    assert list(report.findings) == [Home().date(20)]
 
 
 def test_a_stay_logged_in_whole_days_raises_no_alarm():
-    report = Home().drop(range(20, 24)).add(range(20, 24), "00:00", "23:59", "holiday").report()
+    report = Home().drop(range(20, 24)).add(range(20, 24), "00:00", "23:59", "u_córki").report()
     assert days_with(report, "away") == [20, 21, 22, 23]
-    assert "“Holiday” is taken as time away, as nothing else was recorded." in context(report, 21)
-    assert not any(one.alarming for found in report.findings.values() for one in found)
+    assert "“U córki” is taken as time away, as nothing else was recorded." in context(report, 21)
+    assert not any(one.alarming for day in range(20, 25) for one in findings(report, day))
 
 
 def test_a_long_label_is_no_stay_if_life_goes_on_or_it_is_an_everyday_one():
-    home = Home().add(10, "00:00", "23:59", "holiday").drop(20, start="15:20", end="36:00")
+    home = Home().add(10, "00:00", "23:59", "festyn").drop(20, start="15:20", end="36:00")
     report = home.add(20, "15:30", "36:00", "read").rename(read="czytanie").report()
     assert days_with(report, "away") == []
     assert findings(report, 20)[0].alarming
@@ -167,4 +170,21 @@ def test_a_diary_of_a_few_short_entries_can_alarm(change, day, sentence):
 
 
 def test_one_entry_less_in_a_diary_is_no_alarm():
-    assert summarise(Home(routine=DIARY, jitter=20).drop(37, "lunch").report()).notable == ()
+    assert not any(
+        one.alarming for one in findings(Home(routine=DIARY, jitter=20).drop(37, "lunch").report(), 37)
+    )
+
+
+@pytest.mark.parametrize(("days_later", "dates"), [(0, 40), (5, 45), (29, 69), (31, 40)])
+def test_the_dates_run_to_the_present_until_the_record_has_long_ended(days_later, dates):
+    home = Home()
+    report = analyse(replace(home.recording(), as_of=home.at(39 + days_later, "23:59")), Resident())
+    assert len(report.days) == dates
+    assert days_with(report, "no_data") == list(range(40, dates))
+
+
+def test_a_visitors_rows_do_not_hide_the_residents_silence():
+    home = Home().drop(range(30, 41)).add(range(30, 34), "09:00", "17:00", "g1.cleaner", guest=True)
+    report = home.report(cut=(33, "18:00"))
+    assert days_with(report, "no_data") == [31, 32, 33]
+    assert report.last_recorded.date() == home.date(30)

@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
-from shvis_report.judging.summary import summarise
+from shvis_report.judging.analyse import analyse
+from shvis_report.model.notes import Note
+from shvis_report.model.settings import Resident
 from tests.judging.homes import Home, context, days_with, findings, said
 from tests.judging.recompute import check_sentences
 
@@ -12,6 +16,16 @@ def missed(report):
         for finding in findings(report, day)
         if finding.kind == "missed_dose" and finding.alarming
     ]
+
+
+def told(report):
+    days = range(len(report.days))
+    return [day for day in days for finding in findings(report, day) if finding.kind == "missed_dose"]
+
+
+def overdue(report):
+    doses = report.doses
+    return doses["dose"][(doses["state"] == "pending") & (doses["due"] < report.recording.as_of)].tolist()
 
 
 def test_a_dose_after_midnight_belongs_to_the_evening_before():
@@ -28,23 +42,22 @@ def test_a_dose_is_not_missed_until_its_hours_are_over(cut):
     assert report.findings == {}
 
 
-def test_a_dose_that_is_only_just_due_leaves_the_week_calm():
-    report = Home().drop(30, "evening_meds").report(cut=(30, "22:25"))
-    assert summarise(report).tone == "calm"
+def test_a_dose_that_is_only_just_due_is_not_overdue():
+    assert overdue(Home().drop(30, "evening_meds").report(cut=(30, "22:25"))) == []
 
 
 def test_an_overdue_dose_is_neither_missed_nor_calm():
     report = Home(jitter=0).drop(30, "evening_meds").report(cut=(30, "23:59"))
     assert context(report, 30) == [
-        "Evening medication is not recorded yet (usually by 22:00). It may still come: the log ends at 23:59."
+        "Evening medication is not recorded yet (usually by 22:30). It may still come."
     ]
-    assert summarise(report).verdict == "No unusual days, but a dose unconfirmed on 1 day"
+    assert report.doses[["state", "due"]].iloc[-1].tolist() == ["pending", Home().at(30, "22:30")]
 
 
 def test_a_dose_often_taken_after_midnight_is_not_overdue_then():
     days = range(0, 40, 4)
     home = Home().drop(days, "evening_meds").add(days, "24:10", "24:12", "evening_meds")
-    assert summarise(home.report(cut=(32, "24:05"))).verdict == "Nothing unusual"
+    assert overdue(home.report(cut=(32, "24:05"))) == []
 
 
 def test_a_missed_morning_dose_is_reported_the_same_afternoon():
@@ -93,16 +106,57 @@ def test_a_weekly_dose_is_missed_only_on_its_weekday():
 
 
 @pytest.mark.parametrize("days", [[30], [52, 55, 57, 58], list(range(30, 38)), list(range(2, 58, 5))])
-def test_every_miss_is_reported_however_they_cluster(days):
-    assert [day for day, _ in missed(Home(60).drop(days, "morning_meds").report())] == days
+def test_every_miss_is_told_however_they_cluster(days):
+    assert told(Home(60).drop(days, "morning_meds").report()) == days
 
 
-def test_a_dose_that_stops_is_three_days_and_one_lasting_change():
-    report = Home(80).drop(range(50, 80), "morning_meds").report()
-    assert [day for day, _ in missed(report)] == [50, 51, 52]
-    assert [change.sentence for change in report.changes] == [
-        "No morning medication recorded after 24 February 2025 (earlier, on 50 of 50 days)."
+def test_a_dose_that_stops_alarms_for_a_week_and_stands_until_it_resumes():
+    home = Home(130).drop(range(50, 120), "morning_meds")
+    report = home.report(cut=(119, "20:00"))
+    assert [day for day, _ in missed(report)] == list(range(50, 57))
+    assert told(report) == list(range(50, 120))
+    (matter,) = report.matters
+    assert (matter.kind, matter.standing, matter.noticed) == ("stopped", True, home.date(52))
+    assert matter.sentence == "No morning medication recorded on 70 days running, from 25 February on."
+    assert report.changes == ()
+    assert [matter.standing for matter in home.report().matters] == [False]
+
+
+def test_a_stop_that_someone_explains_is_no_longer_missed_each_day():
+    home = Home(60).drop(range(30, 60), "morning_meds")
+    report = home.report(notes=(Note(date=home.date(34), text="The GP ended it", explained=True),))
+    assert told(report) == [30, 31, 32, 33, 34]
+
+
+def test_a_dose_that_is_often_missed_is_one_pattern_and_no_unusual_days():
+    report = Home(60).drop(range(2, 60, 4), "evening_meds").report()
+    assert days_with(report, "unusual") == []
+    assert [matter.sentence for matter in report.matters] == [
+        "Evening medication is often not recorded: it was recorded on 21 of the last 28 days, "
+        "and last missed on 5 March."
     ]
+
+
+@pytest.mark.parametrize("days", [1, 3, 45])
+def test_a_refusal_is_told_in_its_own_words_even_if_no_dose_was_ever_taken(days):
+    report = Home(days, jitter=0).rename(morning_meds="meds_out_of_stock", evening_meds="puzzle").report()
+    assert told(report) == list(range(days))
+    assert said(report, 0) == ["Morning medication: out of stock, recorded at 07:30."]
+    assert [matter.standing for matter in report.matters] == [True] * (days >= 3)
+
+
+def test_a_refusal_that_is_made_good_is_told_but_is_no_miss():
+    report = Home(jitter=0).add(20, "07:00", "07:01", "meds_refused").report()
+    assert [(one.kind, one.sentence) for one in findings(report, 20)] == [
+        ("not_done", "Meds refused, recorded at 07:00.")
+    ]
+
+
+def test_a_dose_is_overdue_only_where_the_log_is_known_to_be_current():
+    recording = Home().drop(30, start="07:20").recording(cut=(30, "11:00"))
+    assert overdue(analyse(recording, Resident())) == []
+    current = replace(recording, heard_until=Home().at(30, "09:00"))
+    assert overdue(analyse(current, Resident())) == ["morning medication"]
 
 
 def test_a_dose_added_later_was_not_missed_before():
@@ -113,48 +167,46 @@ def test_a_dose_added_later_was_not_missed_before():
 def test_a_patchy_dose_with_no_label_of_its_own_is_mentioned_without_alarm():
     home = Home().add([day for day in range(40) if day % 5], "13:05", "13:06", "pills")
     report = home.rename(morning_meds="pills", evening_meds="pills").report()
-    assert said(report, 10) == [
-        "No midday medication recorded (recorded on 32 of 40 days, usually about 13:05)."
-    ]
+    assert said(report, 10) == ["No midday medication recorded (normally recorded on 8 of 10 days)."]
     assert days_with(report, "unusual") == []
 
 
 def test_a_dose_missed_while_out_says_so():
     home = Home().drop(20, start="07:20", end="09:20").add(20, "07:20", "07:21", "leave_home")
     assert said(home.add(20, "09:20", "09:21", "enter_home").report(), 20)[0] == (
-        "No morning medication recorded (recorded on 39 of 40 days, usually about 07:30). "
-        "Out of the home from 07:20 to 09:20."
+        "No morning medication recorded (normally recorded on 20 of 20 days). "
+        "Out of the home from 07:20, past the time when it was due."
     )
 
 
 def test_a_dose_taken_twice_is_reported_but_another_medicine_is_not():
-    home = Home(jitter=0).add(10, "09:20", "09:21", "morning_meds").add(20, "09:20", "09:21", "inhaler")
+    home = Home(jitter=0).add(15, "09:20", "09:21", "morning_meds").add(20, "09:20", "09:21", "inhaler")
     report = home.report()
-    assert said(report, 10)[0].startswith("Morning medication recorded twice, at 07:30 and 09:20 (")
-    assert said(report, 20) == []
+    assert said(report, 15)[0].startswith("Morning medication recorded more than once, at 07:30 and 09:20 (")
+    assert [one.kind for one in findings(report, 20)] == ["new_label"]
 
 
 def test_a_dose_is_not_missed_where_its_row_could_not_be_read():
     report = Home().drop(20, "morning_meds").report(doubtful=(20, "07:31", "morning_meds"))
     assert report.findings == {}
     assert context(report, 20) == ["Morning medication cannot be judged: a row about it could not be read."]
-    assert report.unconfirmed == {Home().date(20)}
+    assert report.doses["state"].value_counts()["unknown"] == 1
 
 
 def one_label(home):
     return home.rename(morning_meds="pills", evening_meds="pills")
 
 
-def test_a_run_of_misses_alarms_even_where_single_ones_are_only_mentioned():
+def test_a_third_miss_running_alarms_even_where_single_ones_are_only_mentioned():
     home = Home(60).drop([4, 8, 15, 23, 30, 34, 55, 56, 57, 58], "evening_meds")
     report = one_label(home).report()
-    assert [day for day, _ in missed(report)] == [55, 56, 57, 58]
+    assert [day for day, _ in missed(report) if day > 40] == [57, 58]
     assert [one.kind for one in findings(report, 30)] == ["missed_dose"]
 
 
 def test_a_dose_with_no_label_of_its_own_alarms_when_it_stops():
     report = one_label(Home(60).drop(range(45, 61), "evening_meds")).report()
-    assert [day for day, _ in missed(report)] == [45, 46, 47]
+    assert [day for day, _ in missed(report)] == list(range(45, 52))
 
 
 @pytest.mark.parametrize(
@@ -184,7 +236,7 @@ def test_a_double_dose_or_another_medicine_does_not_make_up_for_a_miss(start, en
 )
 def test_a_dose_given_by_a_carer_is_not_missed(label, guest):
     report = Home().drop(20, "morning_meds").add(20, "07:30", "07:32", label, guest).report()
-    assert report.findings == {}
+    assert told(report) == []
     assert context(report, 20) == ["Visitors were recorded for 2 min."]
 
 
@@ -201,22 +253,20 @@ def test_a_carers_dose_does_not_make_a_day_the_residents():
 
 def test_one_medicine_stops_while_another_goes_on():
     report = Home(60).add(range(36), "07:40", "07:41", "insulin").report()
-    assert missed(report) == [(day, "“Insulin”") for day in (36, 37, 38)]
-    assert [change.sentence for change in report.changes] == [
-        "No “Insulin” recorded after 10 February 2025 (earlier, on 36 of 36 days)."
-    ]
+    assert missed(report) == [(day, "morning “Insulin”") for day in range(36, 43)]
+    assert [matter.headline for matter in report.matters] == ["No morning “Insulin” recorded for 24 days"]
     check_sentences(report)
 
 
 def test_a_medicine_logged_under_another_label_is_not_missed():
     home = Home(60).add(range(36), "07:40", "07:41", "insulin").add(range(36, 60), "07:40", "07:41", "dose")
-    assert home.report().findings == {}
+    assert told(home.report()) == []
 
 
 def test_a_weekly_pill_beside_a_daily_dose_can_be_missed():
     home = Home(77).add([day for day in range(0, 77, 7) if day != 35], "07:40", "07:41", "weekly_pill")
     assert {day: [one.sentence for one in found] for day, found in home.report().findings.items()} == {
-        home.date(35): ["No “Weekly pill” recorded (recorded on 10 of 11 Mondays, usually about 07:40)."]
+        home.date(35): ["No morning “Weekly pill” recorded (normally recorded on 5 of 5 Mondays)."]
     }
 
 

@@ -27,7 +27,9 @@ def test_so_can_those_of_homes_with_only_sensors(real_homes):
 def test_so_can_those_of_planted_changes():
     untouched = [analyse(home, Resident()) for home in simulated_homes(seed=3)]
     trials = (trial for kind in PLANTS for trial in draw_trials(untouched, kind, 1, seed=3))
-    checked = {measure for trial in trials for measure in check_sentences(analyse(trial.recording, Resident()))}
+    checked = {
+        measure for trial in trials for measure in check_sentences(analyse(trial.recording, Resident()))
+    }
     assert checked >= {
         "missed_dose", "double_dose", "no_meals", "toilet_stay", "sleep", "rising", "day_sleep",
         "night_toilet", "toilet", "out_at_night", "night_meals", "night_up",
