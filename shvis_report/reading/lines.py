@@ -90,6 +90,7 @@ class _BlockReader:
             bytearray() for _ in range(7)
         )
         self.readable = 0
+        self.known: dict[str, int] = {}  # the entry of each remainder in the last block
 
     def read(self, block: str) -> None:
         layout, times = self.layout, self.layout.times
@@ -148,7 +149,14 @@ class _BlockReader:
             self.reading += readings.take(codes).data
             fewer = texts.dictionary_encode()
             texts, codes = fewer.dictionary, np.asarray(fewer.indices).take(codes)
-        numbers = [self._number(self.layout.entry_of(self._row(text))) for text in texts.to_pylist()]
+        # Each block says much the same as the last.
+        self.known = {
+            text: self.known[text]
+            if text in self.known
+            else self._number(self.layout.entry_of(self._row(text)))
+            for text in texts.to_pylist()
+        }
+        numbers = list(self.known.values())
         self.entry += np.array(numbers, np.uint16).take(codes).data
 
     def _number(self, entry: Entry) -> int:
