@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+import numpy as np
 import pandas as pd
 
 from shvis_report.model.presence import MOVEMENT
@@ -13,6 +14,7 @@ from shvis_report.rendering.pages.tables import csv_text
 
 LINES_FILE = "data/set-aside.csv"
 LONGEST_LISTED = 1_000  # a longer stretch of lines with one reason is one row of that file
+_AT_A_TIME = 1_000_000  # events, since a copy of them all would set the peak of memory
 _OUTCOMES = {"done": "Done", "not_done": "Not done", "unknown": "Not counted as done"}
 _MEASURES = {
     MOVEMENT: "Movement",
@@ -75,10 +77,16 @@ def _lines(accounts: tuple[LogAccount, ...]) -> pd.DataFrame:
 def _sensors(recording: Recording) -> list[SensorRow]:
     if recording.events is None or recording.sensors is None:
         return []
-    seen = recording.events.groupby("sensor", observed=False)["time"].agg(["size", "last"])
+    codes, times = recording.events["sensor"].cat.codes.to_numpy(), recording.events["time"].to_numpy()
+    counts, last = np.zeros(len(recording.sensors), int), np.full(len(recording.sensors), None)
+    for first in range(0, len(codes), _AT_A_TIME):
+        chunk = codes[first : first + _AT_A_TIME]
+        counts += np.bincount(chunk, minlength=len(counts))
+        places = np.full(len(counts), -1)
+        places[chunk] = np.arange(first, first + len(chunk))
+        last[places >= 0] = times[places[places >= 0]].tolist()
     table = recording.sensors[["name", "kind", "room", "basis"]].assign(
-        events=seen["size"].to_numpy(),
-        last=seen["last"].astype(object).where(seen["size"] > 0, None).to_numpy(),
+        events=counts, last=pd.Series(last, recording.sensors.index, object)
     )
     rows = [SensorRow(*row) for row in table.itertuples()]
     return sorted(rows, key=lambda row: (not row.room, row.room, row.name))
