@@ -52,6 +52,7 @@ class Catalogue:
     labels: dict[str, str]
     meanings: dict[str, Meaning]
     is_absence: Mask  # by activity: the home may rightly be silent for days
+    needs_no_end: Mask  # by activity: an emergency or a refusal, which a bad end must not lose
     sensors: Sensors
     counts: Counts
     person: NDArray[np.int16]  # by its own column, an index into `people`, or NONE for everyone
@@ -122,6 +123,7 @@ def catalogue_of(
         names,
         {key: meanings[key] for key in names},
         np.array([settled[each.key].family in ("leave", "out") for each in activities], bool),
+        np.array([_needs_no_end(settled[each.key]) for each in activities], bool),
         find_sensors(entries, on_events),
         counts,
         np.array([persons.get(label_key(entry.person), NONE) for entry in entries], np.int16),
@@ -134,6 +136,10 @@ def catalogue_of(
         ends=np.array([label.mark == END for label in labels]),
         outcomes=counted,
     )
+
+
+def _needs_no_end(meaning: Meaning) -> bool:
+    return meaning.family == "emergency" or bool(meaning.outcome)
 
 
 def count_entries(entry: NDArray[np.uint16], size: int) -> Counts:

@@ -104,6 +104,10 @@ class Checker:
         changed = self.across_clock_change(found["start"].to_numpy(), found["end"].to_numpy())
         self.ledger.note(Repair.CLOCK_CHANGE, found["end_line"].to_numpy()[changed])
         found = found.assign(end=found["end"] + minutes(HOUR) * changed)
+        is_moment = self.catalogue.needs_no_end[found["activity"].to_numpy()] & ~(
+            found["end"] >= found["start"]
+        )
+        found = found.assign(end=found["end"].mask(is_moment, found["start"]))
         found = self.without(found, found["end"] < found["start"], Damage.REVERSED)
         found = found.sort_values(["activity", "start", "end", "line"], ascending=[True, True, False, True])
         found = self._without_repeats(found)

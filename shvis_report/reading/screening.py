@@ -68,10 +68,16 @@ def usable_lines(lines: Lines, first_line: int, period: Period, later: Damage, c
     if not lines.layout.of_sensors:
         _refuse_half_day_clock(lines.start, lines.end)
     for times in (lines.start, lines.end) if lines.has_ends else (lines.start,):
-        set_aside(Damage.NO_TIME, np.isnat(times) & ~lines.is_open if times is lines.end else np.isnat(times))
         far = (times < period[0]) | (times >= period[1])
         far[_stranded(times) if lines.has_ends else _misdated(times)] = True
+        unread = np.isnat(times)
         times[far] = NO_TIME
+        if times is lines.end:
+            needed = (
+                ~lines.is_open & ~np.append(catalogue.needs_no_end, False)[catalogue.activity[lines.entry]]
+            )
+            unread, far = unread & needed, far & needed
+        set_aside(Damage.NO_TIME, unread)
         set_aside(Damage.FAR_DATE, far)
     # A later line still shows where in time its damaged neighbours belong.
     is_later = usable & (lines.start > checker.until)

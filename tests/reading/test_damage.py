@@ -256,3 +256,13 @@ def test_limits_too_large_to_reach_here(monkeypatch, name, log):
     monkeypatch.setattr(limits, name, replace(getattr(limits, name), most=3))
     with pytest.raises(LogError, match="limit of 3 "):
         read(log)
+
+
+@pytest.mark.parametrize("end", ["", "2012-07-11 07:00", "unknown", "2102-07-11 09:10"])
+@pytest.mark.parametrize("label", ["Fall", "Lunch refused", "All well at first. " * 11 + "Then she fell."])
+def test_an_emergency_or_a_refusal_outlives_a_bad_end(label, end):
+    recording = read(
+        table(rows=MONTH).replace("2012-07-11 12:00", f"2012-07-11 09:00,{end},{label}\n2012-07-11 12:00")
+    )
+    start, stop, _ = rows_of(recording)[DOSE + 1]
+    assert f"{start:%d %H:%M}-{stop:%H:%M}" == "11 09:00-09:00"

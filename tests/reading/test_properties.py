@@ -77,6 +77,8 @@ VALID = {
     "durations": table(
         "{start:%m/%d/%Y},{start:%I:%M %p},{minutes},{label}", "date,start,minutes,label", routine(14)
     ),
+    "outcomes": table("{start},{start},{label},Given,ok", "due,taken at,medicine,status,notes", routine(4)),
+    "sensors": table("Ann,{start},{end},Bed,Pressure,Bedroom", "home,start,end,sensor,type,room", routine(4)),
     "marks": marks(rows=routine(4)),
     "labels": labelled(routine(4)),
 }

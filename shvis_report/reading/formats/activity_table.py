@@ -13,6 +13,7 @@ from shvis_report.model.vocabulary.emergencies import is_emergency
 from shvis_report.reading import columns, outcomes
 from shvis_report.reading.cells import SPACES
 from shvis_report.reading.columns import heading_is
+from shvis_report.reading.labels import LONGEST_NAME
 from shvis_report.reading.layout import EXPECTED, Entry, Layout, Row
 from shvis_report.reading.sample import Sample
 
@@ -39,6 +40,8 @@ class _Columns:
         said = dict.fromkeys(["person", "medicine", "dose", "category"], "") | {"label": _A_DOSE}
         said |= {role: cells[column] for role, column in self.roles.items()}
         label, person, medicine = said["label"] or said["medicine"], said["person"], said["medicine"]
+        if len(label) > LONGEST_NAME:  # too long for a label, but an emergency in it must not be lost
+            label = outcomes.emergency_in([("", label)]) or label
         notes = [(heading, cells[column]) for column, heading in self.notes.items() if cells[column]]
         answers, doses = (
             tuple((heading, outcomes.as_answer(cells[column])) for column, heading in each.items())

@@ -32,21 +32,20 @@ def layout_of(sample: Sample) -> Layout | None:
     roles = _roles(sample)
     if "sensor" not in roles:
         return None
-    is_named = bool(sample.named("sensor")) or "device_class" in roles
     has_length = sample.time_columns(unnamed_end="value" not in roles).has_length
-    # A table of activities may say where each happened, or on what device it was typed.
-    if has_length or "value" not in roles:
-        unexplained = [c for c in sample.others if c not in roles.values() and sample.is_worded(c)]
-        is_labelled_event = (
-            not has_length and sample.named("sensor") and _names_sensors(sample, roles["sensor"])
-        )
-        if (
-            ("label" in roles and not is_labelled_event)
-            or sample.named("medicine")
-            or (has_length and unexplained and not is_named)
-        ):
-            return None
+    if (has_length or "value" not in roles) and _is_of_activities(sample, roles, has_length):
+        return None
     return layout_with(sample, roles, "table of sensor intervals" if has_length else "table of sensor events")
+
+
+def _is_of_activities(sample: Sample, roles: Roles, has_length: bool) -> bool:
+    """A table of activities may say where each happened, or on what device it was typed."""
+    if sample.named("medicine"):
+        return True
+    if "label" in roles:
+        return has_length or not sample.named("sensor") or not _names_sensors(sample, roles["sensor"])
+    has_other_words = any(sample.is_worded(column) for column in set(sample.others) - set(roles.values()))
+    return has_length and has_other_words and not sample.named("sensor") and "device_class" not in roles
 
 
 def layout_with(sample: Sample, roles: Roles, form: str) -> Layout:
