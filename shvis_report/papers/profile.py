@@ -40,6 +40,9 @@ def profile_of(report: Report) -> Profile:
         if name in report.series
     }
     if "sleep" in daily:
+        # No time in bed at all says more of the sensors than of the night.
+        if report.series["sleep"].estimated:
+            daily["sleep"][daily["sleep"] == 0] = np.nan
         daily["regularity"] = _regularity(report, daily["sleep"])
     known = {name: values[~np.isnan(values)] for name, values in daily.items()}
     return Profile(

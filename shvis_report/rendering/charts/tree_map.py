@@ -87,7 +87,8 @@ def _tile_layers() -> list[Spec]:
     wraps = f"length(names[datum.a]) * 6 > datum.wide && datum.tall > 20 + 12 * length({parts})"
     name = text(f"{wraps} ? {parts} : names[datum.a]", baseline="top", dy=5, lineHeight=12, **words)
     share = text("format(datum.weight, '.0%')", baseline="bottom", dy=-4, **words)
-    labelled = [*_PLACED, {"filter": "datum.wide > 38 && datum.tall > 19"}]
+    # A low tile has room for its name only beside the picks' numbers.
+    labelled = [*_PLACED, {"filter": "datum.wide > 38 && datum.tall > (datum.wide > 90 ? 19 : 29)"}]
     roomy = {"filter": "datum.tall > 34 && datum.wide > 72"}
     return [
         layer("tiles", tile | common, unscaled(x="left", x2="right", y="top", y2="bottom"), *_PLACED),
