@@ -147,7 +147,7 @@ def _dose(
     timeline: Timeline,
     coverage: Coverage,
 ) -> Dose:
-    spans = Spans.union(taken.values())
+    spans = Spans.union(taken.values()).starts
     recorded = spans.touching(hours) > 0
     rows = list(taken.values()) or [spans]
     commonest = np.argmax([its.starts_in(hours) for its in rows], axis=0)

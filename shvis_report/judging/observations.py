@@ -111,7 +111,9 @@ def observe(
                 known &= coverage.trips.touching(days) == 0
             elif measure.hours == "day":
                 final = final & at_home
-            if subject.role == "label" and measure.tally is MINUTES:  # it may be sleep, by another name
+            if (
+                subject.role in ("label", "busy") and measure.tally is MINUTES
+            ):  # it may be sleep by another name
                 final = final & (coverage.dark.minutes_in(days) == 0)
             if subject.estimated:  # before its first estimate, labels may have stood in its place
                 known &= asked

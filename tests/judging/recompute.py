@@ -60,11 +60,15 @@ class Timeline:
                 return len(merged(spans, 30))
             case "toilet_stay" | "washing_stay":
                 return max(minutes([span]) for span in merged(rows) if clipped([span], opens, closes))
-            case "bedtime" | "dose_time":
+            case "dose_time":
+                return (begun[0][0] - self.at(day, 0)) / MINUTE
+            case "missed_dose":
+                return not begun
+            case "bedtime":
                 return (spans[0][0] - self.at(day, 0)) / MINUTE
             case "rising":
                 return (max(end for _, end in spans) - self.at(day, 0)) / MINUTE
-            case "no_label" | "no_meals" | "no_outing" | "missed_dose":
+            case "no_label" | "no_meals" | "no_outing":
                 return not spans
             case "out_at_night":
                 return bool(spans)
@@ -83,9 +87,9 @@ class Timeline:
             moves = self.report.recording.presence.moves
             if measure != "pacing":
                 return moves["time"].between(opens, closes, inclusive="left").sum()
-            walks = moves["time"][moves["room"] != moves["room"].shift()]
+            walks = moves["time"][moves["room"].cat.codes.diff() != 0]
             walks = walks[walks.between(opens, closes, inclusive="left")]
-            return max(walks.between(start, start + 180 * MINUTE, inclusive="left").sum() for start in walks)
+            return max(walks.searchsorted(walks + 180 * MINUTE) - range(len(walks)))
         return None
 
 

@@ -77,7 +77,7 @@ def test_a_trip_is_a_long_outing_until_it_is_known_for_one_and_then_raises_no_al
         home.add(20, "12:10", "84:04", labels[0])
     report = home.report()
     assert report.days["status"].iloc[20:24].tolist() == ["unusual", "away", "away", "partial"]
-    assert "Out of the home for 14 h 20 (usually 1 h)." in said(report, 20)
+    assert "Out of the home for 14 h 20 (usually 55 min to 1 h 05)." in said(report, 20)
     assert list(report.findings) == [home.date(20)]
     assert context(report, 21) == [f"Away from 12:10 on 26 January to 12:0{5 - len(labels)} on 29 January."]
 

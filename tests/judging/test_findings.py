@@ -96,7 +96,8 @@ def test_labels_in_an_unknown_language_get_the_general_checks():
     labels = {"sleep": "睡眠", "toilet": "トイレ", "morning_meds": "朝の薬", "evening_meds": "夜の薬"}
     home = Home(60).drop(20, "morning_meds").add(30, "19:00", "21:30", "toilet")
     report = home.rename(**labels, breakfast="朝食", lunch="昼食", dinner="夕食").report()
-    assert days_with(report, "unusual") == [30]
+    assert said(report, 30) == ["2 h 43 of “トイレ” (usually 16 min)."]
+    assert said(report, 59) == []
     assert said(report, 20) == ["No “朝の薬” recorded (normally recorded on 20 of 20 days)."]
 
 
