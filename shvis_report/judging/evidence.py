@@ -1,6 +1,6 @@
 """Surprise added up across measures and across days, into the chance of an ordinary day as odd as this.
 
-This is Zaykin's truncated product of probabilities. A question counts by how far it passes the level at
+This is a truncated product of probabilities. A question counts by how far it passes the level at
 which it is minded. On ordinary days the number that do is Poisson, and each excess exponential, so the
 chance of their sum is known however many questions were asked.
 """

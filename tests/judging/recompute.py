@@ -62,23 +62,24 @@ class Timeline:
                 return max(minutes([span]) for span in merged(rows) if clipped([span], opens, closes))
             case "dose_time":
                 return (begun[0][0] - self.at(day, 0)) / MINUTE
-            case "missed_dose":
-                return not begun
             case "bedtime":
                 return (spans[0][0] - self.at(day, 0)) / MINUTE
             case "rising":
                 return (max(end for _, end in spans) - self.at(day, 0)) / MINUTE
-            case "no_label" | "no_meals" | "no_outing":
-                return not spans
+            case "no_label" | "no_meals" | "no_outing" | "missed_dose":
+                return not (begun if measure == "missed_dose" else spans)
             case "out_at_night":
                 return bool(spans)
-            case "night_up" | "night_awake":
-                families = self.report.activities["family"]
-                in_bed = clipped(self.drawn(day, families.index[families == "sleep"]), opens, closes)
-                asleep = clipped(merged(spans, 2), in_bed[0][0], max(end for _, end in in_bed))
-                ups = [(end, start) for (_, end), (start, _) in pairwise(asleep)]
-                return len(ups) if measure == "night_up" else minutes(ups)
+        if measure in ("night_up", "night_awake"):
+            ups = self._breaks(day, spans, opens, closes)
+            return len(ups) if measure == "night_up" else minutes(ups)
         return minutes(merged(spans))
+
+    def _breaks(self, day, asleep, opens, closes):
+        families = self.report.activities["family"]
+        in_bed = clipped(self.drawn(day, families.index[families == "sleep"]), opens, closes)
+        asleep = clipped(merged(asleep, 2), in_bed[0][0], max(end for _, end in in_bed))
+        return [(end, start) for (_, end), (start, _) in pairwise(asleep)]
 
     def counted_otherwise(self, finding, day):
         """Measures for which the sentence itself says where to look."""
