@@ -31,7 +31,7 @@ _SHADE = {
         "orient": "bottom",
         "gradientLength": 90,
         "gradientThickness": 7,
-        "offset": 20,
+        "offset": 26,
     },
 }
 _SECTORS: list[Spec] = [
@@ -71,10 +71,13 @@ def date_map(days: Sequence[Record]) -> Spec:
     glyph = at | unscaled(theta="a0", theta2="a1") | {"color": _SHADE}
     faded = {"type": "circle", "size": 22, "color": expr("hairline"), "opacity": 1}
     ring = {"type": "arc", "radius": radius + 4, "radius2": radius + 1.5, "theta": 0, "theta2": 6.2832}
+    # Above, below and beside, so that three dates in one spot can all be read.
+    inward = "(datum.px > width / 2 ? 'right' : 'left')"
     label = text(
         "(datum.pick + 1) + '  ' + datum.label",
-        align=expr("datum.px > width - 40 ? 'right' : datum.px < 40 ? 'left' : 'center'"),
-        dy=expr(f"(datum.pick === 1 ? 1 : -1) * {radius + 11}"),  # so that two close dates can both be read
+        align=expr(f"datum.pick === 2 || datum.px < 40 || datum.px > width - 40 ? {inward} : 'center'"),
+        dx=expr(f"datum.pick === 2 ? (datum.px > width / 2 ? -1 : 1) * {radius + 8} : 0"),
+        dy=expr(f"[-1, 1, 0][datum.pick] * {radius + 11}"),
         fontWeight="bold",
     )
     halo = {"stroke": expr("surface"), "strokeWidth": 4, "strokeJoin": "round"}
@@ -91,7 +94,7 @@ def date_map(days: Sequence[Record]) -> Spec:
             layer("picked", label | halo, at, *position),
             layer("picked", label | {"color": PICK_COLOUR}, at, *position),
         ],
-        padding=(28, 14, 46, 14),
+        padding=(28, 14, 50, 14),
         height=320,
         datasets={"inside": [], "outside": [], "picked": []},
         params={"sector": ""},

@@ -79,7 +79,7 @@ class Views:
     @cached_property
     def opening_picks(self) -> list[int]:
         """The two most unusual days beside the most typical, as in the paper's case study."""
-        judged = [day for day in self.days if day["status"] in ("usual", "unusual")]
+        judged = [day for day in self.days if day["status"] in ("usual", "unusual") or day["flagged"]]
         if len(judged) < 3:
             return [day["day"] for day in self.days if any(day["own"])][-3:]
         first, second, *rest = sorted(judged, key=lambda day: -(day["score"] or 0))
