@@ -195,6 +195,17 @@ def test_a_users_verdict_can_read_the_week_and_the_day(folder):
     )
 
 
+def test_a_users_verdict_cannot_hide_a_silent_home(folder):
+    (folder / "theme").mkdir()
+    (folder / "shvis.toml").write_text('templates = "theme"')
+    (folder / "theme/resident.html").write_text(
+        '{% extends "default/resident.html" %}{% block verdict %}Our own words.{% endblock %}'
+    )
+    run("build", write_home(folder / "home.csv", days=3), "--now", "2024-03-10T09:00")
+    page = text_of(folder / "site/residents/home/index.html")
+    assert page.index("Check today Nothing has arrived") < page.index("Our own words.")
+
+
 def test_a_broken_template_is_named(folder):
     (folder / "theme").mkdir()
     (folder / "shvis.toml").write_text('templates = "theme"')

@@ -75,6 +75,12 @@ def test_a_missed_dose_is_outlined_at_its_usual_hour(demo_site):
     assert 7 * 60 <= opens < 8 * 60 < closes <= 9 * 60
 
 
+def test_the_hours_of_a_nights_count_are_bracketed_where_it_was_counted(demo_site):
+    lanes = lanes_of(demo_site / "residents/flat/days/2025-05-14.html")
+    assert 'class="counted"' in lanes["Bed toilet transition"][0]
+    assert 'class="counted"' not in lanes["Eat dinner"][0]
+
+
 def test_rooms_and_doors_have_a_strip_each(folder):
     events = ["08:01,Kitchen", "08:07,Kitchen", "09:00,Lounge", "10:02,Front Door", "12:00,Kitchen"]
     (folder / "home.csv").write_text("time,location\n" + "".join(f"2024-03-04 {one}\n" for one in events))

@@ -120,8 +120,15 @@ class Timelines:
             for finding in (one for one in findings if one.window and one.kind not in _LACKS):
                 edges = minutes_after(self._midnight, finding.window) - day * DAY
                 start, end = edges.clip(self.clock.opens, self.clock.closes).astype(int).tolist()
-                for key in palette.position.keys() & finding.activities if 0 < end - start < DAY else ():
-                    counted[day, palette.position[key]].add((start, end))
+                if not 0 < end - start < DAY:
+                    continue
+                # A finding about a whole family names lanes that have nothing in those hours.
+                for activity in (
+                    palette.position[key] for key in finding.activities if key in palette.position
+                ):
+                    own, others = self._drawn[day].get(activity, ([], []))
+                    if any(first <= end and start <= last for first, last in own + others):
+                        counted[day, activity].add((start, end))
         return counted
 
 
