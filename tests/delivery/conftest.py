@@ -1,5 +1,4 @@
 import pytest
-import sklearn  # noqa: F401  # once it is loaded, a command starts no worker to load it again
 
 from tests.delivery.mail_server import AUTHORITY, CERTIFICATE, PASSWORD, mail_server
 
