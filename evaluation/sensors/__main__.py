@@ -83,12 +83,13 @@ def _stops(groups: Groups) -> None:
     rows = {}
     for name, chosen in {**{name: [name] for name in groups}, "Both": list(groups)}.items():
         waited = np.concatenate([delays[group] for group in chosen])
-        false, days = np.concatenate([alarms[group] for group in chosen]).sum(axis=0)
+        standing, raised, days = np.concatenate([alarms[group] for group in chosen]).sum(axis=0)
         rows[name] = {
             "Median wait": duration(np.median(waited)),
             "Within 6 h": _share((waited <= 360).sum(), len(waited)),
             "Never": f"{np.isinf(waited).mean():.0%}",
-            "False alarms": f"{false} in {days} days, or 1 in {days / max(false, 1):.0f}",
+            "False alarms, ever raised": f"1 in {days / max(raised, 1):.0f} of {days} days",
+            "Standing in hindsight": f"1 in {days / max(standing, 1):.0f}",
         }
     _show("A stop planted between 09:00 and 18:00", rows)
 

@@ -92,7 +92,7 @@ def _stacked(parts: Sequence[Examples]) -> Examples:
 def fit(homes: Sequence[Examples]) -> Network:
     """By weighted cross-entropy, with weight decay."""
     seen, shares, weight = _stacked(homes)
-    centre, spread = seen.mean(axis=0), seen.std(axis=0)
+    centre, spread = seen.mean(axis=0, dtype=float), seen.std(axis=0, dtype=float)
     inputs = np.column_stack([(seen - centre) / spread, np.ones(len(seen))]).astype(np.float32)
     wanted = (shares * weight[:, None] / weight.sum()).astype(np.float32)
     mass = wanted.sum(axis=1, keepdims=True)

@@ -16,6 +16,7 @@ from shvis_report.model.recording import Recording
 from shvis_report.model.settings import Resident
 from shvis_report.model.time import HOUR, minutes_between
 from shvis_report.model.vocabulary.rooms import BATHROOM
+from shvis_report.model.vocabulary.sensors import Kind
 
 DAYTIME = (9, 18)
 LATELY = timedelta(hours=2)  # a stop is planted only where the log shows life
@@ -28,11 +29,13 @@ def delays(recording: Recording, network: Network) -> list[float]:
     """
     derived, random = derive(recording, Resident(), network), np.random.default_rng(0)
     moves, outings = _presence(derived).moves["time"], derived.intervals[derived.intervals["activity"] == OUT]
-    found = []
+    kinds, found = _presence(derived).moves["kind"], []
     for day in moves.dt.normalize().unique()[::2]:
         stop = (day + timedelta(minutes=int(random.uniform(*DAYTIME) * HOUR))).to_pydatetime()
         is_out = ((outings["start"] <= stop) & (stop < outings["end"])).any()
-        if not is_out and moves.between(stop - LATELY, stop).any():
+        lately = kinds[moves.between(stop - LATELY, stop)]
+        # Just after an outside door, nothing shows that they are at home.
+        if not is_out and len(lately) and lately.iloc[-1] != Kind.OUTSIDE_DOOR:
             found.append(_delay(until(recording, stop), network))
     return found
 
@@ -52,10 +55,10 @@ def _alarm(cut: Recording, moment: datetime, network: Network) -> Stillness | No
     return next((each for each in _presence(derived).stillness if each.end is None), None)
 
 
-def false_alarms(recording: Recording, network: Network) -> tuple[int, int]:
-    """In the untouched log, with the days that it has.
+def false_alarms(recording: Recording, network: Network) -> tuple[int, int, int]:
+    """In the untouched log: those that stand in hindsight, those ever raised, and its days.
 
-    Those that stand in hindsight, and those that a report made just before any long pause ended would raise.
+    Those ever raised include what a report made just before any long pause ended would have said.
     """
     presence = _presence(derive(recording, Resident(), network))
     times, alarms = presence.moves["time"], {each.start for each in presence.stillness}
@@ -66,7 +69,7 @@ def false_alarms(recording: Recording, network: Network) -> tuple[int, int]:
         known = any(since <= moment <= to for since, to in (*told, *recording.outages))
         if not known and (alarm := _alarm(until(recording, moment), moment, network)):
             alarms.add(alarm.start)
-    return len(alarms), times.dt.normalize().nunique()
+    return len(presence.stillness), len(alarms), times.dt.normalize().nunique()
 
 
 def _presence(derived: Recording) -> Presence:

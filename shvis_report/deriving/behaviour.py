@@ -63,7 +63,7 @@ def _outside_doors(track: Track, long: Ints) -> list[Signal]:
 
 def _is_passed_through(door: Signal) -> bool:
     """Believed, such a door would turn every sit into an outing, and hide a stop."""
-    if door.kind != Kind.OUTSIDE_DOOR or door.is_stated or not len(door.onsets):
+    if door.kind != Kind.OUTSIDE_DOOR or door.is_stated or not door.ons:
         return False
     early = door.onsets[door.onsets < door.onsets[0] + FIRST_DAYS]
     return bool(len(early) > MOST_OPENINGS * max(3, len(np.unique(early // DAY))))

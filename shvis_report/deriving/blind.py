@@ -31,7 +31,7 @@ class Blind(NamedTuple):
 
 
 def find_blind(track: Track, troubles: Sequence[Trouble]) -> list[Blind]:
-    used = [signal for signal in track.signals if signal.kind in MOVED_BY_A_PERSON and len(signal.onsets)]
+    used = [signal for signal in track.signals if signal.kind in MOVED_BY_A_PERSON and signal.ons]
     watchers = [signal for signal in used if signal.kind in WATCH_A_ROOM]
     failing = [trouble for trouble in troubles if trouble.signal.kind in MOVED_BY_A_PERSON]
 
@@ -53,7 +53,7 @@ def find_blind(track: Track, troubles: Sequence[Trouble]) -> list[Blind]:
             blind += needs(
                 label_key(room), [s for s in there if s.kind in WATCH_A_ROOM] or there, placed.get(room, 0)
             )
-    mats = [signal for signal in used if signal.kind == Kind.BED and len(signal.held)]
+    mats = [signal for signal in used if signal.kind == Kind.BED and signal.reports_off]
     bedside = [signal for signal in watchers if signal.room == rooms.BEDROOM]
     if all(signal.room == rooms.BEDROOM for signal in used):
         bedside = []  # a still bedroom means little unless the rest of the home is watched
@@ -112,16 +112,17 @@ def _fitted(signals: Sequence[Signal], track: Track) -> float:
 
 def _hours_seen(track: Track, room: str) -> Ints:
     """By day, in how many of its hours the room's sensors fired; any room's for ""."""
-    fired = np.zeros((track.hour[-1] // 24 + 1) * 24, bool)
-    fired[track.hour.compress(track.in_room(room)) if room else track.hour] = True
-    return np.asarray(fired.reshape(-1, 24).sum(axis=1))
+    there = [
+        room in ("", each.room) and (not room or each.kind != Kind.OUTSIDE_DOOR) for each in track.signals
+    ]
+    return np.asarray(track.fired[there].any(axis=0).reshape(-1, 24).sum(axis=1))
 
 
 def _nights_in_the_bedroom(track: Track) -> Floats:
     """By day, the minutes of the night before that were spent still, near the bedroom's sensor."""
     still = track.pauses[track.pauses.minutes >= LONG_PAUSE]
     still = still[track.fires_around(rooms.BEDROOM, still)]
-    return still.minutes_in(each_day(track.hour[-1] // 24 + 1, *NIGHT))
+    return still.minutes_in(each_day(track.fired.shape[1] // 24, *NIGHT))
 
 
 def _enough_from(daily: Floats | Ints, least: float, at_home: Ints) -> float:

@@ -10,9 +10,9 @@ AT_ONCE = 20  # minutes of the window
 
 
 def find_company(track: Track) -> Spans:
-    known = track.room > 0
-    minute, room = track.time[known].astype(np.intp), track.room[known]
-    changes = minute[1:][(room[1:] != room[:-1]) & (minute[1:] == minute[:-1])]
-    both = np.unique(changes).astype(float)
+    room = track.room
+    changes = np.flatnonzero((room[1:] != room[:-1]) & (room[1:] > 0) & (room[:-1] > 0))
+    minute = np.floor(track.time[changes])
+    both = np.unique(minute[minute == np.floor(track.time[changes + 1])])
     dense = np.flatnonzero(both[AT_ONCE - 1 :] - both[: max(0, len(both) - AT_ONCE + 1)] < WINDOW)
     return Spans(both[dense], both[dense + AT_ONCE - 1] + 1).joined(WINDOW)

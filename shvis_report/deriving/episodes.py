@@ -48,7 +48,7 @@ def time_out(home: Home, is_out: Bools) -> Spans:
 def time_in_bed(home: Home, in_bed: Bools, away: Spans) -> Spans:
     """By the bed mat while there is one that works, and otherwise by the pauses."""
     track, troubles = home.track, home.troubles
-    mats = [signal for signal in track.signals if signal.kind == Kind.BED and len(signal.held)]
+    mats = [signal for signal in track.signals if signal.kind == Kind.BED and signal.reports_off]
     on_mat = Spans.union(without(_occupied(mat, track), failed(mat, troubles)) for mat in mats)
     elsewhere = track.time[~track.in_room(rooms.BEDROOM)]
     pauses = track.pauses[in_bed]
@@ -65,8 +65,8 @@ def time_in_bed(home: Home, in_bed: Bools, away: Spans) -> Spans:
 
 
 def _occupied(mat: Signal, track: Track) -> Spans:
-    time, on, _ = mat.switches
-    still_on = Spans.of(time[-1:], [track.until]) if len(mat.held) and on[-1] else NEVER
+    time, on = mat.switches
+    still_on = Spans.of(time[-1:], [track.until]) if mat.reports_off and on[-1] else NEVER
     return Spans.union([mat.held, still_on])
 
 

@@ -42,8 +42,8 @@ def find_troubles(track: Track, last_heard: float) -> list[Trouble]:
             ends = np.where(chatter.end >= last_heard, np.inf, chatter.end)
             troubles += _each(signal, "stuck", Spans(chatter.start, ends), DAY)
     for signal, since, noticed, until in gone_quiet(track):
-        time, on, _ = signal.switches
-        left_on = len(signal.held) and on[time.searchsorted(noticed) - 1]
+        time, on = signal.switches
+        left_on = signal.reports_off and on[time.searchsorted(noticed) - 1]
         is_told = any(known.signal is signal and known.since <= noticed < known.until for known in troubles)
         if not is_told and not (left_on and signal.kind == Kind.INSIDE_DOOR):
             troubles.append(Trouble(signal, "stuck" if left_on else "quiet", since, noticed, until))
@@ -70,7 +70,7 @@ def _each(
 
 
 def _low_battery(signal: Signal) -> list[Trouble]:
-    time, low, _ = signal.switches
+    time, low = signal.switches
     if len(signal.readings):
         level = signal.readings
         is_volts = (level < 5) & (level % 1 > 0)

@@ -75,6 +75,6 @@ def _unlabelled(labelled: Spans, track: Track, how_many: str) -> Spans:
     if not len(labelled):
         return ALWAYS
     gaps = without(ALWAYS, labelled)
-    hours = np.flatnonzero(np.bincount(track.hour)) * HOUR
+    hours = np.flatnonzero(track.fired.any(axis=0)) * HOUR
     about = hours.searchsorted(gaps.end) - hours.searchsorted(gaps.start)
     return gaps[(about >= UNLABELLED_HOURS[how_many]) & (gaps.minutes >= DAY)]

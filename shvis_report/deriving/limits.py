@@ -14,15 +14,13 @@ DAYS_BEFORE = 42
 DAYS_TO_LEARN = 3
 SLOT = 30
 NEAR = (0, 1, 2)  # the slots before one whose pauses count for it too
-MARGIN = 2.25  # times the longest earlier pause
+MARGIN = 2  # times the longest earlier pause
 ROOM_SHARE = 0.25  # how far that is the longest in the same room, and not in any
 DOUBT = 2  # after n days, the limit is wider by DOUBT / n
 LEAST_LIMIT, LONGEST_LIMIT = 2.5 * HOUR, 16 * HOUR
-# Anyone may nap, or sleep through the night for once.
-LEAST_IN_BEDROOM, BEDROOM_NIGHT = 3.5 * HOUR, (23 * HOUR, 8 * HOUR)
+BEDROOM_NIGHT = (23 * HOUR, 8 * HOUR)  # anyone may sleep through for once
 # Before anything is learnt: so long by day, and a pause that reaches the night has until its end.
 SAFE_BY_DAY, SAFE_NIGHT = 6 * HOUR, (23 * HOUR, 12 * HOUR)
-RECURRING = 7 * DAY  # a second overlong pause within this is taken for their habit
 LONGEST_OUTING = 12 * HOUR
 
 
@@ -38,21 +36,20 @@ def limits(home: Home, away: Spans) -> tuple[Ints, Floats, Floats]:
     start, day = pauses.start[judged], (pauses.start[judged] / DAY).astype(np.intp)
     known = days_known(track, day)
     in_bedroom = track.in_room(BEDROOM)[track.before_pause[long[judged]]]
-    least = _through_the_night(start, LEAST_IN_BEDROOM, BEDROOM_NIGHT) * in_bedroom
+    least = _through_the_night(start, LEAST_LIMIT, BEDROOM_NIGHT) * in_bedroom
     last_sensor = track.sensor[track.before_pause[long[judged]]]
     least[np.array([signal.may_lead_out for signal in track.signals])[last_sensor]] = LONGEST_OUTING
     taught = Spans(pauses.start, pauses.end.copy())
-    # A lone pause teaches only up to its limit, or one long lie on the floor would hide the next.
+    # A pause teaches only up to its limit, or one long lie on the floor would hide the next.
     for _ in range(2):
         longest = _longest_before(taught[teaches], room[teaches], track)
         limit, usual = _first_passed(start, longest[day, room[judged]], known)
         limit = _made_safe(np.maximum(limit, least), start, known, home)
         over = np.flatnonzero(taught.minutes[judged] > limit)
         over = over[teaches[judged[over]]]
-        lone = over[np.diff(start[over], prepend=-np.inf) > RECURRING]
-        if not len(lone):
+        if not len(over):
             break
-        taught.end[judged[lone]] = start[lone] + limit[lone]
+        taught.end[judged[over]] = start[over] + limit[over]
     return long[judged], limit, np.where(known < DAYS_TO_LEARN, np.nan, usual)
 
 

@@ -21,7 +21,7 @@ class Network:
 
     def chances(self, features: Floats) -> Floats:
         """For each row of features, the chance of each of OUTPUTS."""
-        hidden = np.tanh(features @ self.hidden_weights + self.hidden_bias)
+        hidden = np.tanh(features @ self.hidden_weights.astype(features.dtype) + self.hidden_bias)
         odds = np.exp(hidden @ self.output_weights + self.output_bias)
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 

@@ -39,10 +39,12 @@ def read_pauses(track: Track, network: Network) -> tuple[Bools, Bools]:
     _, in_bed, out = (chances > 0.5).T
     out, out_at_first = out[: len(spans)], out[len(spans) :]
     out[unfinished] = out_at_first
-    door_to_door = track.is_door[track.before_pause] & np.append(track.is_door, True)[track.before_pause + 1]
-    is_out = out[:count] | within(track.pauses.start, spans[count:][out[count:]])
     # A long pause with no movement after the door, nor any before the next, needs no weighing.
-    is_out |= door_to_door & (track.pauses.minutes > FIRST_SIGHT)
+    after_door = track.is_door[track.before_pause] & (track.pauses.minutes > FIRST_SIGHT)
+    out[:count] |= after_door & np.append(track.is_door, True)[track.before_pause + 1]
+    if unfinished[-1] and len(spans) > count:
+        out[-1] |= after_door[within(track.pauses.start, spans[-1:])].any()  # nor does a stray end it
+    is_out = out[:count] | within(track.pauses.start, spans[count:][out[count:]])
     return in_bed[:count] & ~is_out, is_out
 
 
@@ -53,8 +55,8 @@ def candidates(track: Track) -> Spans:
     """
     pauses, last = track.pauses, track.before_pause
     first = np.append(0, last[:-1] + 1)
-    doors = np.append(0, np.cumsum(track.is_door))
-    has_door = doors[last + 1] > doors[first]
+    doors = np.flatnonzero(track.is_door)
+    has_door = doors.searchsorted(last, "right") > doors.searchsorted(first)
     is_stray = ~has_door & (last - first <= 1) & (track.time[last] - track.time[first] <= 1)
     real = np.flatnonzero(~is_stray)
     following = np.append(real[1:], len(pauses))
@@ -66,11 +68,11 @@ def candidates(track: Track) -> Spans:
 def features(track: Track, pauses: Spans, unfinished: Bools | bool = False) -> Floats:
     """A row for each pause. Of an unfinished one, nothing that follows is known."""
     columns = _features(track, pauses, np.broadcast_to(np.logical_not(unfinished), len(pauses)))
-    return np.array([column for _, column in columns]).T
+    return np.array([column.astype(np.float32) for _, column in columns]).T
 
 
 def names_of_features() -> tuple[str, ...]:
-    empty = Track([], np.empty(0), np.empty(0, np.intp), 0)
+    empty = Track([], np.empty(0), np.empty(0, np.int16), 0)
     return tuple(name for name, _ in _features(empty, empty.pauses, np.empty(0, bool)))
 
 
@@ -87,11 +89,11 @@ def _features(track: Track, pauses: Spans, ended: Bools) -> Columns:
     by_day = ~(bedroom | bathroom | track.is_door)
     places = {"bedroom": bedroom, "bathroom": bathroom, "kitchen": kitchen, "other rooms": by_day & ~kitchen}
     for place, there in {**places, "outside door": track.is_door}.items():
-        yield from _nearest(place, track.time.compress(there), pauses, ended)
-    in_bedroom = _minutes(track.time.compress(bedroom))
+        yield from _nearest(place, track.time[there], pauses, ended)
+    in_bedroom = _minutes(track, bedroom)
     yield from _busy("bedroom", in_bedroom, pauses, ended)
-    yield from _busy("day rooms", _minutes(track.time.compress(by_day)), pauses, ended)
-    yield from _stay(in_bedroom, track.time.compress(~bedroom), pauses, ended)
+    yield from _busy("day rooms", _minutes(track, by_day), pauses, ended)
+    yield from _stay(in_bedroom, track.time[~bedroom], pauses, ended)
     yield from _between_doors(track, pauses, ended)
 
 
@@ -126,7 +128,7 @@ def _stay(in_bedroom: Floats, elsewhere: Floats, pauses: Spans, ended: Bools) ->
 
 def _between_doors(track: Track, pauses: Spans, ended: Bools) -> Columns:
     """Between two uses of a door, an empty home has hardly any movement."""
-    doors, minutes = track.time.compress(track.is_door), _minutes(track.time.compress(~track.is_door))
+    doors, minutes = track.time.compress(track.is_door), _minutes(track, ~track.is_door)
     since = _count(minutes, latest_before(doors, pauses.start), pauses.start)
     next_door = earliest_after(doors, pauses.end)
     until = np.where(next_door - pauses.end <= LOOK_AHEAD, _count(minutes, pauses.end - 1, next_door), MUCH)
@@ -139,7 +141,8 @@ def _count(times: Floats, since: Floats, until: Floats) -> Ints:
     return np.asarray(np.maximum(times.searchsorted(until) - times.searchsorted(since), 0))
 
 
-def _minutes(times: Floats) -> Floats:
-    """Each whole minute that holds one of the times."""
-    minutes = np.floor(times)
-    return minutes.compress(np.diff(minutes, prepend=-1) > 0)
+def _minutes(track: Track, chosen: Bools) -> Floats:
+    """Each whole minute that holds one of the chosen signs."""
+    held = np.zeros(int(track.time[-1:].sum()) + 1, bool)
+    held[track.time[chosen].astype(np.int32)] = True
+    return np.flatnonzero(held).astype(float)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from shvis_report.deriving.company import find_company
 from shvis_report.deriving.health import as_fault
@@ -12,8 +13,8 @@ from shvis_report.deriving.signals import NEVER, within
 from shvis_report.deriving.stillness import Overrun
 from shvis_report.deriving.track import Track, attended
 from shvis_report.model.presence import MOVEMENT, OUT, Presence, Stillness
-from shvis_report.model.recording import Recording
-from shvis_report.model.spans import Ints, Spans
+from shvis_report.model.recording import Recording, State
+from shvis_report.model.spans import Spans
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Kind
 
 
@@ -68,25 +69,26 @@ def _blind(home: Home) -> pd.DataFrame:
 
 
 def _moves(events: pd.DataFrame, track: Track) -> pd.DataFrame:
-    is_move = np.zeros(len(events), bool)
-    for signal in track.signals:
-        if signal.kind in MOVED_BY_A_PERSON:
-            _, on, rows = signal.switches
-            rows = rows.compress(on)
-            is_move[rows[attended(signal, track.signals)] if signal.kind == Kind.APPLIANCE else rows] = True
-    moves = np.flatnonzero(is_move)
-    sensor = pd.Categorical(events["sensor"]).take(moves)
-    codes = sensor.codes.astype(np.intp)
+    sensor = pd.Categorical(events["sensor"])
+    is_move = events["state"].to_numpy() == State.ON.value
+    for number, signal in enumerate(track.signals):
+        if signal.kind == Kind.APPLIANCE:
+            _, on = signal.switching()
+            on[on] = attended(signal, track.signals)
+            is_move[sensor.codes == number] = on
+        elif len(signal.chatter) or (signal.ons and signal.kind not in MOVED_BY_A_PERSON):
+            is_move[sensor.codes == number] = signal.switching()[1] & (signal.kind in MOVED_BY_A_PERSON)
+    time, codes = events["time"].to_numpy()[is_move], sensor.codes[is_move]
     columns = {
-        "time": events["time"].to_numpy()[moves],
-        "sensor": sensor,
+        "time": time,
+        "sensor": pd.Categorical.from_codes(codes, dtype=sensor.dtype, validate=False),
         "room": _by_code([signal.room for signal in track.signals], codes),
         "kind": _by_code([signal.kind.value for signal in track.signals], codes),
     }
     return pd.DataFrame(columns, copy=False)
 
 
-def _by_code(words: Sequence[str], codes: Ints) -> "pd.Categorical[str]":
+def _by_code(words: Sequence[str], codes: NDArray[np.signedinteger]) -> "pd.Categorical[str]":
     names = sorted(set(words))
-    numbers = np.array([names.index(word) for word in words], np.int16)
+    numbers = np.array([names.index(word) for word in words], codes.dtype)
     return pd.Categorical.from_codes(numbers[codes], pd.Index(names), validate=False)

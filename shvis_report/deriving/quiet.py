@@ -23,9 +23,7 @@ _MUCH_DEPENDS_ON = (Kind.OUTSIDE_DOOR, Kind.BED, Kind.FRIDGE)
 
 def gone_quiet(track: Track) -> Iterator[tuple[Signal, float, float, float]]:
     """Each silence: its sensor, and when it began, was noticed and ended (infinite if it has not)."""
-    hour = track.hour
-    fired = np.zeros((len(track.signals), hour[-1] + 1), bool)
-    fired[track.sensor, hour] = True
+    fired = track.fired[:, : int(track.time[-1] // HOUR) + 1]
     firing, fitted = fired.sum(axis=0), np.logical_or.accumulate(fired, axis=1).sum(axis=0)
     # One other sensor may be a sleeper turning over. Two are someone going about.
     enough = np.clip(fitted - 2, 1, 2)

@@ -23,7 +23,7 @@ _INSTANT = 1e-8
 def measure(signals: Sequence[Signal], intervals: pd.DataFrame, clock: Clock) -> Sensing:
     heard_from = [signal for signal in signals if len(signal.time)]
     first, last = min(each.time[0] for each in heard_from), max(each.time[-1] for each in heard_from)
-    ons = sum(len(signal.onsets) for signal in signals)
+    ons = sum(signal.ons for signal in signals)
     has_offs = 2 * (sum(len(signal.switches[0]) for signal in signals) - ons) >= ons > 0
     timeline = _Timeline.of(intervals, first, last, clock)
     slot_edges = np.arange(first // SLOT, last // SLOT + 2) * SLOT
@@ -32,12 +32,12 @@ def measure(signals: Sequence[Signal], intervals: pd.DataFrame, clock: Clock) ->
     for number, signal in enumerate(signals):
         sound = signal.time[~within(signal.time, signal.chatter)] if len(signal.chatter) else signal.time
         heard += _count_between(slot_edges, sound)
-        if not len(signal.onsets):
+        if not signal.ons:
             continue
         if signal.kind in MOVED_BY_A_PERSON or UNKNOWN in signal.described.basis:
             triggers += _count_between(slot_edges, signal.onsets)
         pieces = (
-            _seconds_between(timeline.edges, *signal.switches[:2])
+            _seconds_between(timeline.edges, *signal.switches)
             if has_offs
             else _count_between(timeline.edges, signal.onsets)
         )

@@ -15,7 +15,7 @@ from shvis_report.model.spans import Bools, Floats, Ints, Spans
 from shvis_report.model.time import DAY
 from shvis_report.model.vocabulary.sensors import Described, Kind, describe
 
-_MICROSECONDS = 60e6  # in a minute
+MICROSECONDS = 60e6  # in a minute
 SLOT = 10
 RUNNING_WATTS = 30  # above any standby
 
@@ -32,12 +32,10 @@ class Clock:
 
     def minutes(self, moments: ArrayLike | datetime | Sequence[tuple[datetime, datetime]]) -> Floats:
         since = np.asarray(moments, "datetime64[us]").view(np.int64) - self.origin.astype(np.int64)
-        return np.asarray(since / _MICROSECONDS)
+        return np.asarray(since / MICROSECONDS)
 
     def moments(self, minutes: ArrayLike) -> NDArray[np.datetime64]:
-        return np.asarray(
-            self.origin + np.rint(np.multiply(minutes, _MICROSECONDS)).astype("timedelta64[us]")
-        )
+        return np.asarray(self.origin + np.rint(np.multiply(minutes, MICROSECONDS)).astype("timedelta64[us]"))
 
     def moment(self, minutes: float) -> datetime:
         return cast(datetime, self.moments(minutes).item())
@@ -61,7 +59,6 @@ class Signal:
     name: str
     described: Described
     is_stated: bool  # its kind is the user's word, which its behaviour does not overrule
-    rows: Ints  # of Recording.events
     time: Floats
     state: NDArray[np.int8]
     readings: NDArray[np.float32]  # one for each state that is a reading
@@ -75,28 +72,41 @@ class Signal:
     def room(self) -> str:
         return self.described.room
 
-    @cached_property
-    def switches(self) -> tuple[Floats, Bools, Ints]:
-        """When it went on or off, which of the two, and in which rows. A meter is on while power is drawn."""
+    def switching(self) -> tuple[Bools, Bools]:
+        """Which of its reports are a going on or off, and which an on. A meter is on while power is drawn."""
         on, switched = self.state == State.ON.value, self.state <= State.OFF.value
         if self.kind == Kind.APPLIANCE and len(self.readings):
             read, running = self.state == State.READING.value, self.readings >= RUNNING_WATTS
             on[read], switched[read] = running, np.diff(running, prepend=running[0])
         if len(self.chatter):
             switched &= ~within(self.time, self.chatter)
-        if switched.all():
-            return self.time, on, self.rows
-        return self.time[switched], on[switched], self.rows[switched]
+        return switched, on & switched
 
     @cached_property
+    def switches(self) -> tuple[Floats, Bools]:
+        """When it went on or off, and which of the two."""
+        switched, on = self.switching()
+        return (self.time, on) if switched.all() else (self.time[switched], on[switched])
+
+    @cached_property
+    def ons(self) -> int:
+        return int(np.count_nonzero(self.switches[1]))
+
+    @cached_property
+    def reports_off(self) -> bool:
+        on = self.switches[1]
+        return bool((on[:-1] & ~on[1:]).any())
+
+    # These two are not kept, since a long log's would fill the memory.
+    @property
     def onsets(self) -> Floats:
-        time, on, _ = self.switches
+        time, on = self.switches
         return time.compress(on)
 
-    @cached_property
+    @property
     def held(self) -> Spans:
         """From each ON to the OFF that follows it. An ON whose OFF was lost has no known length."""
-        time, on, _ = self.switches
+        time, on = self.switches
         ended = np.flatnonzero(on[:-1] & ~on[1:])
         return Spans(time[ended], time[ended + 1])
 
@@ -120,20 +130,18 @@ def signals_of(events: pd.DataFrame, sensors: pd.DataFrame) -> tuple[Clock, list
     moments, codes = events["time"].to_numpy("datetime64[us]"), events["sensor"].array.codes
     clock = Clock.of(moments[0])
     state, value = events["state"].to_numpy(), events["value"].to_numpy()
-    order = np.argsort(codes, kind="stable")
-    edges = codes[order].searchsorted(np.arange(len(sensors) + 1, dtype=codes.dtype))
     stated = zip(*(sensors[key].tolist() for key in ("name", "device_class", "room", "kind")), strict=True)
     signals = []
     for number, (sensor, (name, device_class, room, kind)) in enumerate(
         zip(sensors.index, stated, strict=True)
     ):
-        rows = order[edges[number] : edges[number + 1]]
+        rows = np.flatnonzero(codes == number)
         own = state[rows]
         readings = value[rows[own == State.READING.value]]
         numeric = len(readings) > np.count_nonzero(own <= State.OFF.value)
         described = describe(sensor, name if name != sensor else "", device_class, room, kind, numeric)
         time = clock.minutes(moments[rows])
-        signals.append(Signal(sensor, name or sensor, described, bool(kind), rows, time, own, readings))
+        signals.append(Signal(sensor, name or sensor, described, bool(kind), time, own, readings))
     return clock, signals
 
 
@@ -170,9 +178,14 @@ def only_in(spans: Spans, windows: Spans) -> Spans:
 
 def latest_before(times: Floats, moments: Floats) -> Floats:
     """For each moment, the last of the times that is no later."""
-    return np.append(-np.inf, times)[times.searchsorted(moments, "right")]
+    return _at(times, times.searchsorted(moments, "right") - 1, -np.inf)
 
 
 def earliest_after(times: Floats, moments: Floats | float) -> Floats:
     """For each moment, the first of the times that is no earlier."""
-    return np.asarray(np.append(times, np.inf)[times.searchsorted(moments)])
+    return _at(times, np.asarray(times.searchsorted(moments)), np.inf)
+
+
+def _at(times: Floats, positions: Ints, otherwise: float) -> Floats:
+    found = times.take(positions, mode="clip") if len(times) else otherwise
+    return np.where((positions >= 0) & (positions < len(times)), found, otherwise)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from shvis_report.deriving.signals import Signal, earliest_after
+from shvis_report.deriving.signals import MICROSECONDS, Signal, earliest_after
 from shvis_report.model.spans import Bools, Floats, Ints, Spans
-from shvis_report.model.time import HOUR
+from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
 
 SHORTEST_PAUSE = 2
@@ -18,6 +19,7 @@ LONGEST_MOVEMENT = HOUR
 UNATTENDED = 30
 ROOMS_IN_A_HOME = 6  # with no more sensors than this in unknown rooms, each is taken to have its own
 JUST = 5
+_SENSOR_BITS = 11  # more sensors than a log may have, and room for a century of microseconds
 _GRAIN = 0.5  # of the signs that one sensor gives within this, the first and last say all
 
 
@@ -25,7 +27,7 @@ _GRAIN = 0.5  # of the signs that one sensor gives within this, the first and la
 class Track:
     signals: Sequence[Signal]
     time: Floats
-    sensor: Ints  # a position in `signals`
+    sensor: NDArray[np.int16]  # a position in `signals`
     until: float  # how far the record reaches
 
     @cached_property
@@ -37,25 +39,31 @@ class Track:
         return sorted({"", *(signal.room for signal in self.signals)})
 
     @cached_property
-    def room(self) -> Ints:
+    def room(self) -> NDArray[np.int16]:
         """A position in `rooms`. An outside door says nothing of which room someone is in."""
         named = ["" if signal.kind == Kind.OUTSIDE_DOOR else signal.room for signal in self.signals]
-        return np.array([self.rooms.index(room) for room in named])[self.sensor]
+        return np.array([self.rooms.index(room) for room in named], np.int16)[self.sensor]
 
     @cached_property
     def before_pause(self) -> Ints:
         """The signs that a pause follows. The last sign is always one."""
-        return np.flatnonzero(np.diff(self.time, append=np.inf) >= SHORTEST_PAUSE)
+        return np.flatnonzero(np.append(np.diff(self.time) >= SHORTEST_PAUSE, True)[: len(self.time)])
 
     @cached_property
     def pauses(self) -> Spans:
         """The last has not ended, and runs to `until`."""
-        return Spans(self.time[self.before_pause], np.append(self.time, self.until)[self.before_pause + 1])
+        return Spans(
+            self.time[self.before_pause],
+            np.append(self.time[self.before_pause[:-1] + 1], self.until)[: len(self.time)],
+        )
 
     @cached_property
-    def hour(self) -> Ints:
-        """Counted from the first midnight."""
-        return (self.time / HOUR).astype(np.intp)
+    def fired(self) -> Bools:
+        """By sensor, and by hour from the first midnight to the last, whether it gave a sign."""
+        edges = self.time.searchsorted(np.arange((self.time[-1] // DAY + 1) * 24 + 1) * HOUR)
+        fired = np.zeros((len(self.signals), len(edges) - 1), bool)
+        fired[self.sensor, np.repeat(np.arange(len(edges) - 1, dtype=np.int32), np.diff(edges))] = True
+        return fired
 
     def watches_alone(self, signal: Signal) -> bool:
         """Is it the only motion or presence sensor of its room?"""
@@ -75,14 +83,16 @@ class Track:
 
 
 def track_of(signals: Sequence[Signal], until: float) -> Track:
-    signs = [_thinned(_signs(signal)) for signal in signals]
-    for number, signal in enumerate(signals):
-        if signal.kind == Kind.APPLIANCE:
-            signs[number] = signal.onsets[attended(signal, signals)]
-    time = np.concatenate(signs)
-    sensor = np.repeat(np.arange(len(signs)), [len(own) for own in signs])
-    order = np.argsort(time, kind="stable")
-    return Track(signals, time[order], sensor[order], until)
+    # Each sign is packed into one number, which sorts fastest and in place.
+    packed = np.concatenate([_packed(_signs(signal, signals), n) for n, signal in enumerate(signals)])
+    packed.sort()
+    sensor = packed.astype(np.int16) & (1 << _SENSOR_BITS) - 1
+    packed >>= _SENSOR_BITS
+    return Track(signals, packed / MICROSECONDS, sensor, until)
+
+
+def _packed(times: Floats, sensor: int) -> NDArray[np.int64]:
+    return np.rint(_thinned(times) * MICROSECONDS).astype(np.int64) << _SENSOR_BITS | sensor
 
 
 def attended(appliance: Signal, signals: Sequence[Signal]) -> Bools:
@@ -96,12 +106,14 @@ def attended(appliance: Signal, signals: Sequence[Signal]) -> Bools:
     return np.logical_or.reduce(near) if near else np.ones(len(starts), bool)
 
 
-def _signs(signal: Signal) -> Floats:
+def _signs(signal: Signal, signals: Sequence[Signal]) -> Floats:
     if signal.kind not in MOVED_BY_A_PERSON:
         return np.empty(0)
-    held = signal.held
-    if signal.kind in (Kind.FRIDGE, Kind.WATER, Kind.APPLIANCE) or not len(held):
+    if signal.kind == Kind.APPLIANCE:
+        return signal.onsets[attended(signal, signals)]
+    if signal.kind in (Kind.FRIDGE, Kind.WATER) or not signal.reports_off:
         return signal.onsets
+    held = signal.held
     if signal.kind not in WATCH_A_ROOM:
         return np.sort(np.concatenate([signal.onsets, held.end]))
     # A sensor stays on for a set time after the last movement. Its shortest stretch so far shows how long.
