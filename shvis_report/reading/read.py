@@ -70,8 +70,7 @@ def _with_history(recording: Recording, history: "History") -> Recording:
         events=events,
         sensors=sensors,
         accounts=recording.accounts + history.accounts,
-        # A diary beside the sensors does not show that they are running.
-        heard_until=next(iter(heard), recording.heard_until),
+        heard_until=max(filter(None, [*heard, recording.heard_until]), default=None),
         outages=tuple((start, end) for start, end in history.outages if end <= as_of),
         unreachable_since=failing if failing and failing <= as_of else None,
     )

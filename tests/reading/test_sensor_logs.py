@@ -174,7 +174,7 @@ def test_a_diary_may_stand_beside_home_assistants_history():
     diary = "time,activity\n2012-07-20 08:30,Pills\n2012-07-20 20:30,Pills\n"
     recording = read(HISTORY, diary, timezone="Europe/London")
     assert (len(recording.intervals), len(recording.events), len(recording.accounts)) == (2, 4, 2)
-    assert recording.heard_until == datetime(2012, 7, 20, 10, 0, 1, 500_000)
+    assert recording.heard_until == datetime(2012, 7, 20, 20, 30)
 
 
 def test_history_is_joined_to_another_log_of_sensors():
