@@ -16,8 +16,8 @@ IMAGES = Path(__file__).parents[1] / "docs/images"
 PHONE = (390, 800)
 # Each picture's pages, side by side, and the size of their window.
 PICTURES = {
-    "overview": (["residents/flat/index.html"], (1280, 1040)),
-    "morning": (["index.html"], (1280, 700)),
+    "overview": (["residents/flat/index.html"], (1280, 980)),
+    "morning": (["index.html"], (1440, 640)),
     "day": (["residents/flat/days/2025-06-26.html"], (1280, 1100)),
     "phone": (
         [
