@@ -54,8 +54,8 @@ def analyse(recording: Recording, settings: Resident) -> Report:
 
     found = [
         *find_incidents(timeline, coverage, doses, presence),
-        *missed_doses(doses, verdicts, judged, timeline, coverage),
-        *measured_findings(verdicts, judged, timeline, coverage),
+        *missed_doses(doses, verdicts, timeline, coverage),
+        *measured_findings(verdicts, timeline, coverage),
         *spells(verdicts, timeline),
     ]
     found = sorted((pair for pair in found if coverage.status[pair[0]] != "excluded"), key=_importance)
@@ -77,7 +77,7 @@ def analyse(recording: Recording, settings: Resident) -> Report:
         gaps=tuple(zip(map(timeline.time, gaps.start), map(timeline.time, gaps.end), strict=True)),
         changes=tuple(_grouped(change, shown_as) for change in changes),
         relabellings=tuple(_grouped(change, shown_as) for change in relabellings),
-        matters=find_matters(verdicts, observed, doses, judged, timeline),
+        matters=find_matters(verdicts, doses, {change.subject for change in relabellings}, timeline),
         hours=timeline.hours,
         activities=frames.activities_table(activities, intervals, timeline, settings),
         occurrences=frames.occurrences_table(activities, timeline),

@@ -10,7 +10,7 @@ import pandas as pd
 from shvis_report.judging.measures import NIGHTLY
 from shvis_report.judging.observations import Observed
 from shvis_report.judging.policy import GRAVE
-from shvis_report.judging.sentences import ESTIMATED, capitalised
+from shvis_report.judging.sentences import ESTIMATED, capitalised, uncapitalised
 from shvis_report.judging.shifts import Shift, find_shifts, progress
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.report import Change
@@ -171,25 +171,21 @@ def _presence(one: Shifted, timeline: Timeline) -> tuple[str, str]:
 
 
 def _level(one: Shifted, timeline: Timeline) -> tuple[str, str]:
+    """Nothing here is said to have "fallen": a carer reads that word another way."""
     observed, rose, when = one.observed, one.after > one.before, _when(one, timeline)
-    size = duration(round(abs(one.after - one.before) / 10) * 10)
+    size, unit = duration(round(abs(one.after - one.before) / 10) * 10), observed.measure.tally.unit
     has = ("has " if one.is_current else "") + ("" if one.is_step else "slowly ")
     per = "a night" if observed.measure.hours in NIGHTLY else "a day"
-    if observed.measure.tally.unit == "clock":
-        levels = f"from {clock(one.before)} to {clock(one.after)}"
-        return (
-            f"{observed.title} {has}moved about {size} {'later' if rose else 'earlier'}",
-            f"{when} ({levels}",
-        )
-    if observed.measure.tally.unit == "minutes":
-        verb = (("fell", "rose"), ("fallen", "risen"))[one.is_current][rose]
-        levels = f"from {duration(one.before)} to {duration(one.after)} {per}"
-        return f"{observed.title} {has}{verb} by about {size}", f"{when} ({levels}"
+    if unit == "clock":
+        brief = f"{observed.title} {has}moved about {size} {'later' if rose else 'earlier'}"
+        return brief, f"{when} (from {clock(one.before)} to {clock(one.after)}"
+    if unit == "minutes":
+        brief = f"{observed.title} {has}{'increased' if rose else 'decreased'} by about {size}"
+        return brief, f"{when} (from {duration(one.before)} to {duration(one.after)} {per}"
     places = int(max(one.before, one.after) < 20)
-    what = "" if observed.subject.role != "movement" else " sensor activations"
-    levels = f"from {one.before:,.{places}f} to {one.after:,.{places}f}{what or ' times'} {per}"
-    how = f"recorded {'more' if rose else 'less'} often"
-    return f"{observed.title} {how}", f"{when} ({levels}"
+    what = "sensor activations" if observed.subject.role == "movement" else "times"
+    brief = f"{'an increase' if rose else 'a decrease'} in {uncapitalised(observed.title)}"
+    return brief, f"{when} (from {one.before:,.{places}f} to {one.after:,.{places}f} {what} {per}"
 
 
 def _when(one: Shifted, timeline: Timeline) -> str:

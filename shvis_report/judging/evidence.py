@@ -62,7 +62,8 @@ def compare(observed: list[Observed], past: Ints) -> list[Usual]:
             some = [observed[row] for row in batch]
             values, settled = np.array([one.values for one in some]), np.array([one.settled for one in some])
             if happenings:
-                found = compare_happenings(values, settled, past)
+                prior_days = np.array([one.measure.prior_days for one in some])
+                found = compare_happenings(values, settled, prior_days, past)
             else:
                 least = np.array([one.measure.least_spread or one.measure.tally.least_spread for one in some])
                 found = compare_amounts(values, settled, least, past)

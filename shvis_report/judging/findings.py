@@ -19,12 +19,12 @@ from shvis_report.model.time import DAY, HOUR
 MOST_A_DAY = 5
 RARE = 3  # the surprise at which a lack, or anything on a day that is unusual anyway, is worth a sentence
 MENTION = 1.5  # and the excess at which anything is
-FAR_FROM_DUE = 3 * HOUR
+FAR_FROM_DUE = 2 * HOUR  # outside its usual range
 
 Found = Iterator[tuple[int, Finding]]
 
 
-def measured_findings(verdicts: Verdicts, judged: Bools, timeline: Timeline, coverage: Coverage) -> Found:
+def measured_findings(verdicts: Verdicts, timeline: Timeline, coverage: Coverage) -> Found:
     """Each day's few most important, but for the missed doses."""
     evidence = verdicts.evidence
     is_dose = np.array([one.is_missed_dose for one in evidence.questions], bool)
@@ -38,7 +38,7 @@ def measured_findings(verdicts: Verdicts, judged: Bools, timeline: Timeline, cov
             lacking = days_without_meals(question.observed, timeline)
             worth_telling[row] |= lacking & question.usual.has_past
             stops[row] = is_a_new_stop(lacking, question.observed.values == 0) & worth_telling[row]
-    for day in np.flatnonzero(judged & (worth_telling.any(axis=0) | is_unusual)).tolist():
+    for day in np.flatnonzero(verdicts.judged & (worth_telling.any(axis=0) | is_unusual)).tolist():
         alarms = np.flatnonzero(stops[:, day]).tolist() + verdicts.alarms(day)
         others = np.flatnonzero(worth_telling[:, day])
         others = others[np.argsort(-excess[others, day], kind="stable")]
@@ -50,8 +50,8 @@ def measured_findings(verdicts: Verdicts, judged: Bools, timeline: Timeline, cov
 def _is_always_told(question: Question) -> Bools | bool:
     observed, usual = question.observed, question.usual
     if question.key == "dose_time":  # it may have come too near another
-        late = observed.settled - usual.middle
-        return (late if question.side == "more" else -late) >= FAR_FROM_DUE
+        late, early = observed.settled - usual.high, usual.low - observed.settled
+        return (late if question.side == "more" else early) >= FAR_FROM_DUE
     if question.key in ("label_times", "meals") and question.side == "less":  # an unknown label may be a dose
         return np.asarray((usual.low == usual.high) & (observed.settled < usual.low) & (observed.settled > 0))
     return False
@@ -69,9 +69,7 @@ def spells(verdicts: Verdicts, timeline: Timeline) -> Found:
             yield day, Finding("spell", "spell", told, float(strength), True, headline=brief, at=at)
 
 
-def missed_doses(
-    doses: list[Dose], verdicts: Verdicts, judged: Bools, timeline: Timeline, coverage: Coverage
-) -> Found:
+def missed_doses(doses: list[Dose], verdicts: Verdicts, timeline: Timeline, coverage: Coverage) -> Found:
     """Each is told. It makes its day unusual if it is out of character, or as it turns into a stop."""
     evidence = verdicts.evidence
     rows = [row for row, question in enumerate(evidence.questions) if question.is_missed_dose]
@@ -81,7 +79,7 @@ def missed_doses(
         question, noun = evidence.questions[row], capitalised(dose.subject.noun)
         stops = is_a_new_stop(dose.missed, dose.state == "recorded")
         for day in np.flatnonzero(dose.missed).tolist():
-            is_odd = judged[day] and (not {row, *all_day}.isdisjoint(verdicts.alarms(day)))
+            is_odd = verdicts.judged[day] and (not {row, *all_day}.isdisjoint(verdicts.alarms(day)))
             found = _finding(verdicts, row, day, bool(is_odd or stops[day]), timeline, coverage)
             told = found.sentence if question.usual.has_past[day] else f"{found.headline}."
             if day in dose.outcomes:

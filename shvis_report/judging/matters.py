@@ -20,13 +20,14 @@ MOST_IN_A_SPELL = 4  # measures that its sentence gives
 
 
 def find_matters(
-    verdicts: Verdicts, observed: list[Observed], doses: list[Dose], judged: Bools, timeline: Timeline
+    verdicts: Verdicts, doses: list[Dose], relabelled: set[str], timeline: Timeline
 ) -> tuple[Matter, ...]:
     """Those that stand first, and then the latest."""
+    observed = [question.observed for question in verdicts.evidence.questions]
     stops = [*_stopped_doses(doses, timeline), *_stopped_meals(observed, timeline)]
     standing = {stop.subject for stop in stops if stop.standing}
     patterns = [one for one in _patterns(doses, timeline) if one.subject not in standing]
-    matters = [*stops, *patterns, *_spells(verdicts, judged, timeline)]
+    matters = [*stops, *patterns, *_spells(verdicts, relabelled, timeline)]
     return tuple(sorted(matters, key=lambda matter: (matter.standing, matter.last), reverse=True))
 
 
@@ -51,15 +52,15 @@ def spell_words(verdicts: Verdicts, days: range, telling: int, timeline: Timelin
     return capitalised(f"{brief}, {len(days)} days running"), f"{len(days)} days running, {dates}: {told}."
 
 
-def _spells(verdicts: Verdicts, judged: Bools, timeline: Timeline) -> Iterator[Matter]:
+def _spells(verdicts: Verdicts, relabelled: set[str], timeline: Timeline) -> Iterator[Matter]:
     ends = np.flatnonzero(verdicts.run)
     spells = Spans.of(ends - verdicts.run[ends] + 1, ends).joined()
     for first, last in zip(spells.start.astype(int).tolist(), spells.end.astype(int).tolist(), strict=True):
         telling = int(min(ends[(ends >= first) & (ends <= last)], key=lambda day: -verdicts.score[day]))
         leading = verdicts.evidence.questions[verdicts.reasons(telling, verdicts.run[telling])[0]]
-        if leading.key != "no_meals":  # which is told as a stop
+        if leading.key != "no_meals" and leading.observed.name not in relabelled:  # those are told elsewhere
             headline, sentence = spell_words(verdicts, range(first, last + 1), telling, timeline)
-            standing = not (judged & leading.observed.final)[last + 1 :].any()
+            standing = not (verdicts.judged & leading.observed.final)[last + 1 :].any()
             since, until, noticed = map(timeline.date, (first, last, ends[ends >= first][0]))
             yield Matter("spell", f"spell from {since}", since, until, standing, headline, sentence, noticed)
 

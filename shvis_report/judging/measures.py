@@ -36,6 +36,9 @@ class Measure:
     words: str  # "Its title | what was seen"
     sensed: str = ""  # the same, where sensors show less than a label would
     least_spread: float = 0  # nobody is taken to be more regular than this; by default, the tally's own
+    # A happening is taken to have had this many days more than were seen. A single dose often goes
+    # unrecorded in anyone, so ten days without a miss prove little.
+    prior_days: float = 0.25
     lasting: float = 0  # the least lasting change that is worth telling; 0 for none
     on_its_days: bool = False  # a day without any is left to another measure
 
@@ -45,8 +48,9 @@ MEASURES = (
     Measure("sleep", "asleep", MINUTES, "slept", EITHER, "Sleep | {length} of sleep in the night",
             "Time in bed | {length} in bed in the night", lasting=40),
     Measure("bedtime", "in_bed", FIRST, "slept", EITHER, "Bedtime | went to bed at {clock}", lasting=45),
-    Measure("rising", "in_bed", LAST, "slept", EITHER, "Getting-up time | in bed until {clock}", lasting=45),
-    Measure("night_up", "breaks", TIMES, "slept", MORE, "Times up at night | up {times} in a broken night",
+    Measure("rising", "in_bed", LAST, "slept", EITHER, "Getting-up time | in bed {only}until {clock}",
+            lasting=45),
+    Measure("night_up", "breaks", TIMES, "slept", MORE, "Breaks in the night | up {times} in a broken night",
             lasting=1),
     Measure("night_awake", "breaks", MINUTES, "slept", MORE,
             "Time up at night | up for {length} in a broken night"),
@@ -88,7 +92,8 @@ MEASURES = (
     Measure("outings", "out", TIMES, "day", MORE, "Outings | went out {times}", lasting=1),
     Measure("no_outing", "out", NONE, "day", MORE, "Going out | no outing recorded", lasting=0.35),
 
-    Measure("missed_dose", "dose", NONE, "own", MORE, "{noun} | no {noun} recorded", lasting=0.3),
+    Measure("missed_dose", "dose", NONE, "own", MORE, "{noun} | no {noun} recorded", prior_days=1,
+            lasting=0.3),
     Measure("double_dose", "dose", REPEATED, "own", MORE, "{noun} again | {noun} recorded more than once"),
     Measure("dose_time", "dose", FIRST, "own", EITHER, "The time of {noun} | {noun} recorded at {clock}",
             lasting=60),

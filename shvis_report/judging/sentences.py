@@ -18,6 +18,10 @@ def capitalised(text: str) -> str:
     return text[0].upper() + text[1:]
 
 
+def uncapitalised(text: str) -> str:
+    return text[0].lower() + text[1:]
+
+
 def written(value: float, unit: Unit) -> str:
     return clock(value) if unit == "clock" else duration(value) if unit == "minutes" else f"{value:,.0f}"
 
@@ -30,6 +34,7 @@ def headline(question: Question, day: int) -> str:
     return observed.wording.format(
         noun=observed.subject.noun,
         more=question.side,
+        only=only,
         length=only + duration(value) if value else "no time",
         clock=clock(value),
         count=only + written(value, "count") if value else "no",
@@ -75,10 +80,10 @@ def over_days(question: Question, days: range, timeline: Timeline) -> str:
             "" if values.sum() == len(days) else f" on {values.sum():.0f}"
         )
     elif len(known) == len(days) <= 5:
-        seen = f"{_uncapitalised(observed.title)} {listed([written(value, unit) for value in values])}"
+        seen = f"{uncapitalised(observed.title)} {listed([written(value, unit) for value in values])}"
     else:
         ends = dict.fromkeys(written(end, unit) for end in (values.min(), values.max()))
-        seen = f"{_uncapitalised(observed.title)} {' to '.join(ends)}"
+        seen = f"{uncapitalised(observed.title)} {' to '.join(ends)}"
     first = next(day for day in days if question.usual.has_past[day])
     return f"{seen} ({usually(question, first, timeline)})"
 
@@ -89,7 +94,7 @@ def in_brief(question: Question, day: int) -> str:
     if unit == "happened":
         return headline(question, day)
     way = {"more": "later", "less": "earlier"} if unit == "clock" else {"more": "higher", "less": "lower"}
-    return f"{_uncapitalised(observed.title)} {way[question.side]}"
+    return f"{uncapitalised(observed.title)} {way[question.side]}"
 
 
 def seen_in(observed: Observed, day: int) -> Spans:
@@ -102,10 +107,6 @@ def seen_in(observed: Observed, day: int) -> Spans:
     return (
         pieces[bursts(pieces, days).argmax() :][: int(observed.values[day])] if tally is BUSIEST else pieces
     )
-
-
-def _uncapitalised(title: str) -> str:
-    return title[0].lower() + title[1:]
 
 
 def _when(observed: Observed, day: int, timeline: Timeline, is_still_out: bool) -> str:

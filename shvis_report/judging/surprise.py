@@ -13,7 +13,6 @@ from shvis_report.model.spans import Bools, Floats, Ints
 
 FEWEST_DAYS = 6
 TAIL_WEIGHT = 12  # Student's degrees of freedom with a long past: real lives have heavier tails than normal
-PRIOR_DAYS = 0.25  # what has never happened is taken to have happened on this many days
 WEEKLY_HABIT, FEWEST_WEEKS = 0.4, 4  # a weekday on which something is this much likelier has its own past
 
 _Z = np.linspace(-6, 30, 721)
@@ -54,7 +53,7 @@ def compare_amounts(values: Floats, settled: Floats, least_spread: Floats, past:
     return list(map(Usual, z, has_past, ranges[0], ranges[1], ranges[2], np.zeros_like(has_past)))
 
 
-def compare_happenings(values: Floats, settled: Floats, past: Ints) -> list[Usual]:
+def compare_happenings(values: Floats, settled: Floats, prior_days: Floats, past: Ints) -> list[Usual]:
     """The share of past days on which it happened, as a beta-binomial model predicts it."""
     recalled = recall(settled, past)
     same_weekday = (np.arange(len(past))[:, None] - past) % 7 == 0
@@ -67,6 +66,7 @@ def compare_happenings(values: Floats, settled: Floats, past: Ints) -> list[Usua
     weekly = (weekdays >= FEWEST_WEEKS) & (habit >= WEEKLY_HABIT)
     has_past = weekly | (days >= FEWEST_DAYS)
     times, days = np.where(weekly, weekday_times, times) * 1.0, np.where(weekly, weekdays, days) * 1.0
-    chance = (times + PRIOR_DAYS) / (days + 2 * PRIOR_DAYS)
+    prior = prior_days[:, None] / np.where(weekly, 7, 1)
+    chance = (times + prior) / (days + 2 * prior)
     z = np.where(has_past & (values == 1), np.interp(-np.log(chance), _SURPRISE, _Z), np.nan)
     return list(map(Usual, z, has_past, times, chance, days, weekly))

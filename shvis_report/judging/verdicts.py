@@ -13,6 +13,7 @@ PART_OF_IT = 0.25  # a question is a reason if it adds this share of what the st
 @dataclass(frozen=True)
 class Verdicts:
     evidence: Evidence
+    judged: Bools  # by day
     by_itself: Bools  # by day
     run: Ints  # by day: the length of the most telling run that ends there and is too odd for chance, or 0
 
@@ -21,12 +22,14 @@ class Verdicts:
         lengths = np.array(RUNS)
         runs = np.array([evidence.chance[days] for days in RUNS])
         run = np.where(judged & (runs.min(axis=0) <= evidence.allowance), lengths[runs.argmin(axis=0)], 0)
-        return cls(evidence, judged & (evidence.chance[1] <= evidence.allowance), run)
+        return cls(evidence, judged, judged & (evidence.chance[1] <= evidence.allowance), run)
 
     @property
     def spell_begins(self) -> Bools:
         """A run of days raises one alarm, when it is first too odd for chance."""
-        return np.asarray((self.run > 0) & np.append(True, self.run[:-1] == 0))
+        day = np.arange(len(self.run))
+        latest = np.maximum.accumulate(np.where(self.run > 0, day, -np.inf))
+        return np.asarray((self.run > 0) & (np.append(-np.inf, latest[:-1]) <= day - self.run))
 
     @property
     def score(self) -> Floats:

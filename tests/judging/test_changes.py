@@ -13,7 +13,7 @@ def test_a_step_is_one_change_and_flags_only_its_first_days():
     report = home.add(range(60, 90), "04:40", "07:00", "puzzle").report()
     change = report.changes[0]
     assert change.sentence == (
-        "Sleep has fallen by about 2 h 30 since about 7 March 2025 (from 8 h 30 to 6 h a night)."
+        "Sleep has decreased by about 2 h 30 since about 7 March 2025 (from 8 h 30 to 6 h a night)."
     )
     assert (change.kind, change.since, change.noticed) == ("step", home.date(60), home.date(69))
     assert change.fitted.iloc[[0, -1]].tolist() == [8.5, 6]
@@ -27,7 +27,9 @@ def test_a_slow_decline_is_a_trend():
         home.sleep(day, "-01:30", f"{(460 - day) // 60:02}:{(460 - day) % 60:02}")
     report = home.report()
     assert [change.kind for change in report.changes] == ["trend"]
-    assert report.changes[0].sentence.startswith("Sleep has slowly fallen by about 1 h 10 since mid-February")
+    assert report.changes[0].sentence.startswith(
+        "Sleep has slowly decreased by about 1 h 10 since mid-February"
+    )
     assert len(days_with(report, "unusual")) <= 1
 
 
@@ -45,9 +47,8 @@ def test_two_odd_weeks_within_a_long_record_are_told_with_their_end():
         home.add(range(100, 114), f"{hour}:00", f"{hour}:04", "toilet")
     report = home.report()
     assert [change.sentence for change in report.changes if change.subject == "night_toilet"] == [
-        "Toilet visits at night recorded less often since about 30 April 2025 "
-        "(from 4.0 to 0.0 times a night).",
-        "Toilet visits at night recorded more often around 16 April 2025 (from 0.0 to 4.0 times a night).",
+        "A decrease in toilet visits at night since about 30 April 2025 (from 4.0 to 0.0 times a night).",
+        "An increase in toilet visits at night around 16 April 2025 (from 0.0 to 4.0 times a night).",
     ]
 
 

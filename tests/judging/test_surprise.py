@@ -40,7 +40,7 @@ def test_the_same_distance_surprises_less_when_fewer_days_are_known():
 
 def test_what_never_happened_in_twenty_days_has_a_chance_of_one_in_eighty_two():
     values = (np.arange(21) == 20)[None] * 1.0
-    (usual,) = compare_happenings(values, values, past_days(np.ones(21, bool)))
+    (usual,) = compare_happenings(values, values, np.array([0.25]), past_days(np.ones(21, bool)))
     assert np.exp(-surprise_at(usual.z))[20] == pytest.approx(1 / 82, rel=0.01)
 
 
