@@ -1,4 +1,7 @@
+import gzip
 import json
+import re
+from base64 import b64decode
 from datetime import date, datetime
 from xml.etree import ElementTree
 
@@ -9,7 +12,7 @@ from shvis_report import api
 from shvis_report.demo.sensors import simulate_sensors
 from shvis_report.demo.simulate import simulate
 from shvis_report.errors import ShvisError
-from tests.sites import FIRST_DAY, HOSTILE, rows, text_of, write_hostile_home
+from tests.sites import FIRST_DAY, HOSTILE, rows, run, text_of, write_home, write_hostile_home
 
 NOW = "2024-03-26T09:00"
 
@@ -154,3 +157,13 @@ def test_homes_are_compared_on_a_page_and_in_a_table_but_in_no_residents_folder(
     assert table["movement"].isna().tolist() == [True, False]
     assert "not known" in text_of(site / "homes.html")
     assert not any(b"Sensed" in file.read_bytes() for file in (site / "residents/mrs-ng").rglob("*.*"))
+
+
+def test_no_comparison_is_in_an_export_which_is_also_what_a_passphrase_opens(folder):
+    logs = [write_home(folder / f"{name}.csv", days=5) for name in ("harbour", "orchard")]
+    run("export", *logs, "--now", NOW, "--out", "out")
+    shell = (folder / "out/harbour.html").read_text()
+    packed = gzip.decompress(b64decode(re.search(r'id="packed"[^>]*>([^<]+)', shell)[1])).decode()
+    assert "explore.html" in packed
+    assert not re.search(r"orchard|homes\.(html|csv)", shell + packed)
+    assert [file.name for file in sorted((folder / "out").glob("*.html"))] == ["harbour.html", "orchard.html"]

@@ -19,6 +19,8 @@ from shvis_report.rendering.charts.space_radar import space_radar
 from shvis_report.rendering.charts.theme import theme
 from shvis_report.rendering.charts.tree_map import tree_map
 
+_FEW_LANES = 14
+
 
 @dataclass(frozen=True)
 class Views:
@@ -38,6 +40,11 @@ class Views:
     def activities_left_out(self) -> int:
         """Of the heat Gantt and the radar, until they are chosen."""
         return max(len(self.palette.keys) - MOST_SHOWN, 0)
+
+    @property
+    def has_few_lanes(self) -> bool:
+        """So that the heat Gantt needs no more height than the other views."""
+        return len(self.palette.keys) <= _FEW_LANES
 
     def shared(self) -> dict[str, Any]:
         """What every day page needs, kept in one file so that the pages stay small."""
