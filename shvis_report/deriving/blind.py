@@ -10,7 +10,7 @@ from shvis_report.deriving.health import Trouble, working
 from shvis_report.deriving.signals import ALWAYS, NEVER, Signal, without
 from shvis_report.deriving.track import Track
 from shvis_report.model.presence import BATHROOM, KITCHEN, MOVEMENT, OUT, SLEEP
-from shvis_report.model.spans import Floats, Ints, each_day
+from shvis_report.model.spans import Floats, Ints, Spans, each_day
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary import rooms
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
@@ -20,7 +20,7 @@ from shvis_report.model.wording import label_key
 LEAST_HOURS = {rooms.BATHROOM: 3, rooms.KITCHEN: 1, rooms.BEDROOM: 1}
 SHARE_OF_MOVES = 0.1  # with less lost, the count of movement still stands
 HOURS_AT_HOME = 8  # with signs in fewer, a day was spent away or hardly recorded
-NIGHT, LEAST_NIGHT = (-HOUR, 9 * HOUR), 1.5 * HOUR  # with less still in the bedroom, they sleep elsewhere
+NIGHT, LEAST_NIGHT = (-HOUR, 9 * HOUR), 2.5 * HOUR  # with less still in the bedroom, they sleep elsewhere
 SETTLING_IN = 2 * DAY  # a sensor first heard later than this was fitted later
 
 
@@ -30,7 +30,7 @@ class Blind(NamedTuple):
     end: float
 
 
-def find_blind(track: Track, troubles: Sequence[Trouble]) -> list[Blind]:
+def find_blind(track: Track, troubles: Sequence[Trouble], lapses: Spans) -> list[Blind]:
     used = [signal for signal in track.signals if signal.kind in MOVED_BY_A_PERSON and signal.ons]
     watchers = [signal for signal in used if signal.kind in WATCH_A_ROOM]
     failing = [trouble for trouble in troubles if trouble.signal.kind in MOVED_BY_A_PERSON]
@@ -50,9 +50,8 @@ def find_blind(track: Track, troubles: Sequence[Trouble]) -> list[Blind]:
     for room in sorted({rooms.BATHROOM, rooms.KITCHEN, *track.rooms} - {""}):
         there = [signal for signal in used if signal.room == room and signal.kind != Kind.OUTSIDE_DOOR]
         if there or room in (rooms.BATHROOM, rooms.KITCHEN):
-            blind += needs(
-                label_key(room), [s for s in there if s.kind in WATCH_A_ROOM] or there, placed.get(room, 0)
-            )
+            watching = [signal for signal in there if signal.kind in WATCH_A_ROOM]
+            blind += needs(label_key(room), watching or there, placed.get(room, 0))
     mats = [signal for signal in used if signal.kind == Kind.BED and signal.reports_off]
     bedside = [signal for signal in watchers if signal.room == rooms.BEDROOM]
     if all(signal.room == rooms.BEDROOM for signal in used):
@@ -63,6 +62,10 @@ def find_blind(track: Track, troubles: Sequence[Trouble]) -> list[Blind]:
     for trouble in failing:
         spoilt = _spoilt_by(trouble, track)
         blind += [Blind(activity, trouble.since, trouble.until) for activity in spoilt]
+    everything = {MOVEMENT, SLEEP, OUT, *(label_key(room) for room in track.rooms if room)}
+    blind += [
+        Blind(key, *times) for key in everything for times in zip(lapses.start, lapses.end, strict=True)
+    ]
     return sorted(set(blind))
 
 
@@ -137,7 +140,7 @@ def _enough_from(daily: Floats | Ints, least: float, at_home: Ints) -> float:
 
 
 def _all_failing(activity: str, signals: Sequence[Signal], troubles: Sequence[Trouble]) -> Iterator[Blind]:
-    own = [trouble for trouble in troubles if any(trouble.signal is signal for signal in signals)]
+    own = [trouble for trouble in troubles if trouble.signal in signals]
     gaps = without(ALWAYS, working(signals, own)) if own else NEVER
     for start, end in zip(gaps.start, gaps.end, strict=True):
         if any(trouble.since == start for trouble in own):

@@ -9,7 +9,7 @@ from shvis_report.deriving.blind import appliance_name
 from shvis_report.deriving.health import failed, working
 from shvis_report.deriving.home import Home
 from shvis_report.deriving.signals import NEVER, Signal, latest_before, without
-from shvis_report.deriving.track import SHORTEST_PAUSE, Track, attended
+from shvis_report.deriving.track import SHORTEST_PAUSE, Track, signs_of
 from shvis_report.model.presence import SLEEP
 from shvis_report.model.spans import Bools, Floats, Spans
 from shvis_report.model.time import HOUR
@@ -75,9 +75,8 @@ def _joined_unless(spans: Spans, breaks: Floats, longest: float) -> Spans:
     if not len(spans):
         return spans
     gaps = spans.pauses()
-    apart = (gaps.minutes > longest) | (
-        breaks.searchsorted(gaps.end, "right") > breaks.searchsorted(gaps.start)
-    )
+    broken = breaks.searchsorted(gaps.end, "right") > breaks.searchsorted(gaps.start)
+    apart = broken | (gaps.minutes > longest)
     return Spans(spans.start[np.append(True, apart)], spans.end[np.append(apart, True)])
 
 
@@ -116,12 +115,7 @@ def appliance_use(track: Track) -> Iterator[tuple[str, Spans]]:
     starts: dict[str, list[Floats]] = {}
     for signal in track.signals:
         if signal.kind in (Kind.FRIDGE, Kind.APPLIANCE):
-            own = (
-                signal.onsets[attended(signal, track.signals)]
-                if signal.kind == Kind.APPLIANCE
-                else signal.onsets
-            )
-            starts.setdefault(appliance_name(signal), []).append(own)
+            starts.setdefault(appliance_name(signal), []).append(signs_of(signal, track.signals))
     for name, parts in starts.items():
         yield name, _moments(np.concatenate(parts), track).joined(ONE_USE)
 

@@ -1,6 +1,7 @@
 """Sensors that have gone quiet, stuck, unavailable or low on battery."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -81,11 +82,25 @@ def _low_battery(signal: Signal) -> list[Trouble]:
     return _each(signal, "battery", runs(time, low), 0)
 
 
+def _when(since: datetime, until: datetime | None) -> str:
+    began, *ended = (f"{clock_at(moment)} on {day_month(moment)}" for moment in (since, until) if moment)
+    return f"from {began} to {ended[0]}" if ended else f"since {began}"
+
+
+def lapse_as_fault(start: float, end: float, track: Track, clock: Clock) -> Fault:
+    last = track.signals[int(track.sensor[track.time.searchsorted(start)])]
+    since, until = clock.moment(start), clock.end(end)
+    showed = "showed" if until else "has shown"
+    sentence = f"No sensor {showed} any movement {_when(since, until)}, although activities were logged."
+    return Fault(
+        last.id, "quiet", since, clock.moment(start + DAY), until, sentence, "The sensors have gone quiet"
+    )
+
+
 def as_fault(trouble: Trouble, clock: Clock) -> Fault:
     signal, kind = trouble.signal, trouble.kind
     since, until = clock.moment(trouble.since), clock.end(trouble.until)
-    began, *ended = (f"{clock_at(moment)} on {day_month(moment)}" for moment in (since, until) if moment)
-    when = f"from {began} to {ended[0]}" if ended else f"since {began}"
+    when, ended = _when(since, until), until is not None
     has, has_been = ("", "was") if ended else ("has ", "has been")
     name = f"Sensor “{signal.name}”"
     if kind == "quiet":

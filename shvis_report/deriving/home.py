@@ -5,14 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
+import numpy as np
+
 from shvis_report.deriving.blind import Blind, find_blind, hides_outings
 from shvis_report.deriving.health import Trouble, find_troubles
 from shvis_report.deriving.labels import Labels
-from shvis_report.deriving.signals import Clock, only_in, spans_from
+from shvis_report.deriving.signals import Clock, earliest_after, only_in, spans_from
 from shvis_report.deriving.system import System
 from shvis_report.deriving.track import Track
 from shvis_report.model.spans import Spans
-from shvis_report.model.time import DAY
+from shvis_report.model.time import DAY, HOUR
 
 RELEARNING = 14 * DAY  # after a sensor fails, until the pauses without it are known
 
@@ -29,8 +31,16 @@ class Home:
         return find_troubles(self.track, self.system.last_heard)
 
     @cached_property
+    def lapses(self) -> Spans:
+        """Days on end with no sign of the person, although rows were logged. The last may not have ended."""
+        pauses = self.track.pauses
+        long = pauses[pauses.minutes > DAY]
+        long = long[earliest_after(self.labels.rows.start, long.start + DAY) < long.end - HOUR]
+        return Spans(long.start, np.where(long.end > self.track.time[-1], np.inf, long.end))
+
+    @cached_property
     def blind(self) -> list[Blind]:
-        return find_blind(self.track, self.troubles)
+        return find_blind(self.track, self.troubles, self.lapses)
 
     @cached_property
     def unlabelled(self) -> dict[str, Spans]:

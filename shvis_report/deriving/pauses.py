@@ -143,6 +143,6 @@ def _count(times: Floats, since: Floats, until: Floats) -> Ints:
 
 def _minutes(track: Track, chosen: Bools) -> Floats:
     """Each whole minute that holds one of the chosen signs."""
-    held = np.zeros(int(track.time[-1:].sum()) + 1, bool)
-    held[track.time[chosen].astype(np.int32)] = True
-    return np.flatnonzero(held).astype(float)
+    minutes = track.time[chosen]
+    np.floor(minutes, out=minutes)
+    return np.asarray(minutes[np.append(True, minutes[1:] > minutes[:-1])[: len(minutes)]])

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from shvis_report.deriving.company import find_company
-from shvis_report.deriving.health import as_fault
+from shvis_report.deriving.health import as_fault, lapse_as_fault
 from shvis_report.deriving.home import Home
 from shvis_report.deriving.signals import NEVER, within
 from shvis_report.deriving.stillness import Overrun
@@ -22,10 +22,14 @@ def presence_of(recording: Recording, home: Home, overruns: Sequence[Overrun]) -
     assert recording.events is not None
     clock, track, system = home.clock, home.track, home.system
     unheard = [system.unheard(each.noticed, each.end) for each in overruns if not _stirs(each, track)]
+    faults = [as_fault(trouble, clock) for trouble in home.troubles]
+    faults += [
+        lapse_as_fault(*times, track, clock) for times in zip(home.lapses.start, home.lapses.end, strict=True)
+    ]
     return Presence(
         moves=_moves(recording.events, track),
         blind=_blind(home),
-        faults=tuple(as_fault(trouble, clock) for trouble in home.troubles),
+        faults=tuple(sorted(faults, key=lambda fault: fault.noticed)),
         stillness=tuple(_stillness(overrun, home) for overrun in overruns),
         company=clock.pairs(find_company(track)),
         silences=clock.pairs(Spans.union([system.down, *unheard])),

@@ -51,14 +51,15 @@ def _overdue(track: Track, fired: Bools, number: int, up: Ints) -> Iterator[tupl
     silence = (up[next_fired - 1] - up[own]).astype(float)
     alone = track.watches_alone(signal)
     least = LEAST_FOR_A_ROOM if alone else LEAST_FOR_OTHERS
-    long = (silence >= LEAST_UP) & (next_fired - own > least) & (own - own[0] >= DOUBT)
+    long = (silence >= LEAST_UP) & (next_fired - own > least)
+    long &= np.arange(len(own)) >= LEAST_UP if alone else own - own[0] >= DOUBT
     if not alone and signal.kind not in _MUCH_DEPENDS_ON:
         # One of many in a room, or a cupboard, is missed only if it was used every day for a week.
         days = np.unique(own // 24)
         long &= days.searchsorted(own // 24) - days.searchsorted(own // 24 - 7) == 7
     for gap in np.flatnonzero(long):
         last, longest = own[gap], silence[own.searchsorted(own[gap] - WEEKS_BEFORE) : gap].max(initial=0)
-        limit = max(LEAST_UP, MARGIN * longest * (1 + DOUBT / (last - own[0])))
+        limit = max(LEAST_UP, MARGIN * longest * (1 + DOUBT / max(last - own[0], 24)))
         due = np.arange(max(up.searchsorted(up[last] + limit), last + least), next_fired[gap])
         if len(due) and len(due := due[_life_goes_on(track, fired, number, last, due)]):
             if alone:
@@ -72,7 +73,7 @@ def _life_goes_on(track: Track, fired: Bools, quiet: int, since: int, hours: Int
     Most must still be firing, or the kitchen's, and one in the same room. If not, it is likelier that the
     person keeps to their bed, or out of that room.
     """
-    before = np.array_split(fired[:, since - DOUBT : since], 3, axis=1)
+    before = np.array_split(fired[:, max(0, since - DOUBT) : since], 3, axis=1)
     daily = np.logical_and.reduce([day.any(axis=1) for day in before])
     daily[quiet] = False
     so_far = np.cumsum(fired[daily, since : hours[-1] + 1], axis=1)

@@ -34,7 +34,7 @@ class Overrun(NamedTuple):
 
 
 def find_overruns(home: Home, away: Spans, in_bed: Spans) -> list[Overrun]:
-    explained = Spans.union([away, home.labels.certain, home.system.down])
+    explained = Spans.union([away, home.labels.certain, home.system.down, home.lapses])
     stays = [*_long_bathroom_stays(home), *_late_risings(home, in_bed)]
     found = [*_long_pauses(home, away), *(s for s in stays if not within(s.noticed, home.room_unwatched))]
     told: list[Overrun] = []

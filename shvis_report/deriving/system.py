@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from shvis_report.model.spans import Floats, Spans
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON
 
-ENDED = timedelta(days=30)
+ENDED = 30 * DAY  # a record so old is not stretched to the present
 SHORTEST_OUTAGE = 15  # a restart hides nothing that matters
 LONGEST_BETWEEN_BEATS = 12 * HOUR
 # An outage is at least so many homes, and most of those in use, all silent for longer than any night.
@@ -84,7 +83,8 @@ class System:
         last_heard = max(signal.time[-1] for signal in signals if len(signal.time))
         as_of = max(last_heard, clock.minutes(recording.as_of).item())
         heard_until = max(last_heard, clock.minutes(recording.heard_until or clock.moment(0)).item())
-        if as_of - last_heard > ENDED / timedelta(minutes=1):
+        is_shared = recording.home is not None
+        if as_of - (last_heard if is_shared else heard_until) > ENDED:
             until = last_heard
         else:
             until = as_of if as_of - heard_until <= settings.silent_after_hours * HOUR else heard_until
@@ -92,7 +92,7 @@ class System:
         down = Spans.union([Spans.of(starts, ends), _all_unavailable(signals, until)])
         beats = np.sort(np.concatenate([_beats(signal) for signal in signals]))
         down = down[down.minutes >= SHORTEST_OUTAGE]
-        return cls(until, as_of, last_heard, heard_until, down, beats, recording.home is not None)
+        return cls(until, as_of, last_heard, heard_until, down, beats, is_shared)
 
     def ran(self, noticed: float, end: float) -> bool:
         """Is it known to have been running when a pause passed its limit?"""

@@ -84,7 +84,7 @@ class Track:
 
 def track_of(signals: Sequence[Signal], until: float) -> Track:
     # Each sign is packed into one number, which sorts fastest and in place.
-    packed = np.concatenate([_packed(_signs(signal, signals), n) for n, signal in enumerate(signals)])
+    packed = np.concatenate([_packed(signs_of(signal, signals), n) for n, signal in enumerate(signals)])
     packed.sort()
     sensor = packed.astype(np.int16) & (1 << _SENSOR_BITS) - 1
     packed >>= _SENSOR_BITS
@@ -106,7 +106,7 @@ def attended(appliance: Signal, signals: Sequence[Signal]) -> Bools:
     return np.logical_or.reduce(near) if near else np.ones(len(starts), bool)
 
 
-def _signs(signal: Signal, signals: Sequence[Signal]) -> Floats:
+def signs_of(signal: Signal, signals: Sequence[Signal]) -> Floats:
     if signal.kind not in MOVED_BY_A_PERSON:
         return np.empty(0)
     if signal.kind == Kind.APPLIANCE:

@@ -15,7 +15,7 @@ MOVEMENT = "movement"
 class Fault:
     """A sensor that cannot be believed."""
 
-    sensor: str
+    sensor: str  # where all have gone quiet, the last that fired
     kind: Literal["quiet", "stuck", "unavailable", "battery"]
     since: datetime
     noticed: datetime  # when the record could first show it

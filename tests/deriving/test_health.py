@@ -37,6 +37,20 @@ def test_a_dead_sensor_is_blamed_within_two_days(sensor, unmeasured):
     assert unmeasured in blind(home) and not home.presence.stillness
 
 
+def test_a_sensor_that_dies_in_the_first_days_is_missed_too():
+    assert [fault.sensor for fault in derived(cut(life(8), at(2), sensor=BATHROOM)).presence.faults] == [
+        BATHROOM
+    ]
+
+
+def test_sensors_that_stop_while_a_diary_goes_on_are_blamed():
+    doses = [(at(day, "08:00"), "Pill log", "1.5", "Take medicine") for day in range(12)]
+    home = derived([(*row, "") for row in life(8)] + doses, at(11, "23:00"), "time,sensor,value,activity")
+    (fault,) = home.presence.faults
+    assert fault.sentence.startswith("No sensor has shown any movement since 22:30 on 8 March")
+    assert not home.presence.stillness and {"kitchen", "sleep"} <= blind(home)
+
+
 def test_a_fault_ends_when_the_sensor_is_heard_again():
     home = derived(cut(life(16), at(10), at(14), KITCHEN))
     assert home.presence.faults[0].sentence == (
