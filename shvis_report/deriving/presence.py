@@ -15,6 +15,7 @@ from shvis_report.deriving.track import Track, attended
 from shvis_report.model.presence import MOVEMENT, OUT, Presence, Stillness
 from shvis_report.model.recording import Recording, State
 from shvis_report.model.spans import Spans
+from shvis_report.model.time import HOUR
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Kind
 
 
@@ -26,6 +27,9 @@ def presence_of(recording: Recording, home: Home, overruns: Sequence[Overrun]) -
     faults += [
         lapse_as_fault(*times, track, clock) for times in zip(home.lapses.start, home.lapses.end, strict=True)
     ]
+    # A label may run on a little after the last movement. A later one is no sensor's doing.
+    ends = home.labels.certain.end
+    last_seen = ends[ends < track.time[-1] + HOUR].max(initial=track.time[-1])
     return Presence(
         moves=_moves(recording.events, track),
         blind=_blind(home),
@@ -33,7 +37,7 @@ def presence_of(recording: Recording, home: Home, overruns: Sequence[Overrun]) -
         stillness=tuple(_stillness(overrun, home) for overrun in overruns),
         company=clock.pairs(find_company(track)),
         silences=clock.pairs(Spans.union([system.down, *unheard])),
-        last_seen=clock.moment(home.labels.certain.end.max(initial=track.time[-1])),
+        last_seen=clock.moment(last_seen),
         last_room=track.room_at(-1),
     )
 

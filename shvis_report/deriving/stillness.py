@@ -53,7 +53,8 @@ def _long_pauses(home: Home, away: Spans) -> Iterator[Overrun]:
     start = np.maximum(pauses.start, latest_before(home.labels.certain.end, np.nextafter(pauses.end, 0)))
     end = np.where(long == len(track.pauses) - 1, np.inf, pauses.end)
     for over in np.flatnonzero(pauses.end - start > limit):
-        room = track.room_at(track.before_pause[long[over]])
+        seen_then = start[over] - pauses.start[over] < HOUR
+        room = track.room_at(track.before_pause[long[over]]) if seen_then else ""
         yield Overrun("still", start[over], start[over] + limit[over], end[over], room, usual[over])
 
 
