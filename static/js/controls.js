@@ -120,7 +120,9 @@ function showRange({ selection: { range } }) {
 
 function showPager(page) {
   const { listed, first, rows } = ganttRows(page);
-  const years = [...new Set(rows.map(({ day }) => isoDate(day).slice(0, 4)))].sort().join(", ");
-  one("[data-rows]").textContent = rows.length ? `${first + 1}–${first + rows.length} of ${listed.length} (${years})` : "No dates";
+  const years = [...new Set(rows.map(({ day }) => isoDate(day).slice(0, 4)))].sort();
+  const place = `${first + 1}–${first + rows.length} of ${listed.length}`;
+  one("[data-rows]").textContent = rows.length ? place : "No dates";
+  one("[data-years]").textContent = years.length > 1 ? `${years[0]}–${years.at(-1).slice(2)}` : (years[0] ?? "");
   for (const button of all("[data-turn]")) button.disabled = !beyond(page, button);
 }

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -43,7 +44,7 @@ def analyst_part(report: Report, frame: Frame) -> AnalystPart:
     views = Views.of(report, frame.config.simulated)
     script, exports = f"window.shvisViews = {compact_json(views.shared())};\n", data_files(report)
     shared: dict[str, Any] = {"views": views, "views_file": f"views.js?{fingerprint(script)}"}
-    page = partial(frame.resident_page, report, **shared)
+    page: Callable[..., str] = partial(frame.resident_page, report, **shared)
     usual = _usual_similarity(report)
     files = {
         "explore.html": page(
