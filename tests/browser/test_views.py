@@ -49,6 +49,8 @@ def test_the_papers_case_study(explore, real_site):
     assert times("phone")[2] == 3
     bathe = reader.activity("bathe")
     assert {bar["pick"] for bar in reader.marks("heat", "rect", "day") if bar["a"] == bathe} == {1, 2}
+    labels = {label["day"]: label for label in reader.marks("map", "text")}.values()
+    assert not any(overlap(a, b) for a, b in combinations(labels, 2))
     assert reader.page.locator("[data-no-sensors]").is_visible()
 
     reader = explore(real_site / "hh101_events", "picks=2012-08-14&only=sleep")

@@ -71,13 +71,17 @@ def date_map(days: Sequence[Record]) -> Spec:
     glyph = at | unscaled(theta="a0", theta2="a1") | {"color": _SHADE}
     faded = {"type": "circle", "size": 22, "color": expr("hairline"), "opacity": 1}
     ring = {"type": "arc", "radius": radius + 4, "radius2": radius + 1.5, "theta": 0, "theta2": 6.2832}
-    # Above, below and beside, so that three dates in one spot can all be read.
+    # The highest date is named above (-1), the lowest below (1), and a third beside (0), so names never meet.
+    sides: list[Spec] = [
+        {"window": [{"op": "row_number", "as": "nth"}], "sort": [{"field": "py"}]},
+        *calculate(side="datum.nth === 1 ? -1 : datum.nth === datum.picks ? 1 : 0"),
+    ]
     inward = "(datum.px > width / 2 ? 'right' : 'left')"
     label = text(
         "(datum.pick + 1) + '  ' + datum.label",
-        align=expr(f"datum.pick === 2 || datum.px < 40 || datum.px > width - 40 ? {inward} : 'center'"),
-        dx=expr(f"datum.pick === 2 ? (datum.px > width / 2 ? -1 : 1) * {radius + 8} : 0"),
-        dy=expr(f"[-1, 1, 0][datum.pick] * {radius + 11}"),
+        align=expr(f"!datum.side || datum.px < 40 || datum.px > width - 40 ? {inward} : 'center'"),
+        dx=expr(f"!datum.side ? (datum.px > width / 2 ? -1 : 1) * {radius + 8} : 0"),
+        dy=expr(f"datum.side * {radius + 11}"),
         fontWeight="bold",
     )
     halo = {"stroke": expr("surface"), "strokeWidth": 4, "strokeJoin": "round"}
@@ -91,8 +95,8 @@ def date_map(days: Sequence[Record]) -> Spec:
             layer("inside", spot, glyph, *position, *tip, *_SECTORS),
             layer("picked", spot, glyph, *position, *tip, *_SECTORS),
             layer("picked", ring | {"color": PICK_COLOUR}, at, *position),
-            layer("picked", label | halo, at, *position),
-            layer("picked", label | {"color": PICK_COLOUR}, at, *position),
+            layer("picked", label | halo, at, *position, *sides),
+            layer("picked", label | {"color": PICK_COLOUR}, at, *position, *sides),
         ],
         padding=(28, 14, 50, 14),
         height=320,
