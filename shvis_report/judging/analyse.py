@@ -37,10 +37,8 @@ def analyse(recording: Recording, settings: Resident) -> Report:
     timeline, presence = lay_out(recording, settings), recording.presence
     coverage = find_coverage(recording, timeline, settings)
     nights = find_nights(timeline, coverage)
-    windows, clocks_changed = (
-        windows_of(timeline, coverage, nights),
-        find_clock_changes(timeline, settings.timezone),
-    )
+    windows = windows_of(timeline, coverage, nights)
+    clocks_changed = find_clock_changes(timeline, settings.timezone)
     doses = find_doses(timeline, coverage)
 
     observed = [

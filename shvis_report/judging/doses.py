@@ -70,11 +70,11 @@ def find_doses(timeline: Timeline, coverage: Coverage) -> list[Dose]:
         for own, hours in zip(rounds, _hours_of(rounds, taken, timeline.days), strict=True):
             noun = f"{own.name} medication"
             doses.append(_dose(noun, taken, undone, hours, in_force, timeline, coverage))
-            for label, others in _medicines(taken, hours, learnt):
+            for label, applies in _medicines(taken, hours, learnt):
                 noun = timeline.noun(label) if len(rounds) == 1 else f"{own.name} {timeline.noun(label)}"
-                # With no others the whole dose is missed, and with more than usual one may stand in for it.
-                applies = in_force & (others > 0) & (others <= np.median(others[:learnt]))
-                medicine = _dose(noun, {label: taken[label]}, {}, hours, applies, timeline, coverage)
+                medicine = _dose(
+                    noun, {label: taken[label]}, {}, hours, in_force & applies, timeline, coverage
+                )
                 doses.append(replace(medicine, is_medicine=True))
     return [dose for dose in doses if dose.expected.any()]
 
@@ -128,14 +128,20 @@ def _hours_of(rounds: tuple[Round, ...], taken: dict[str, Spans], days: int) -> 
     return hours
 
 
-def _medicines(taken: dict[str, Spans], hours: Spans, learnt: int) -> Iterator[tuple[str, Floats]]:
-    """Labels that are taken beside others, so that one cannot stop unseen, and how many others each day."""
+def _medicines(taken: dict[str, Spans], hours: Spans, learnt: int) -> Iterator[tuple[str, Bools]]:
+    """Labels that are taken beside others, so that one cannot stop unseen, and the days to ask after each."""
     counts = {label: rows.starts_in(hours) for label, rows in taken.items()}
+    yesterday = np.maximum(np.arange(len(hours)), learnt) - 1
     for label, own in counts.items():
-        others = sum(counts.values()) - own * 1.0
-        with_others = others[:learnt][own[:learnt] > 0] > 0
-        if len(with_others) and with_others.mean() >= ACCOMPANIED:
-            yield label, others
+        others = sum(counts.values()) - own
+        days, accompanied, beside = (
+            np.cumsum((own > 0) * each)[yesterday] for each in (1, others > 0, others)
+        )
+        # With no others the whole dose is missed, and with more than usual one may stand in for it.
+        is_ordinary = (others > 0) & (others <= np.rint(beside / np.maximum(days, 1)))
+        applies = (accompanied >= ACCOMPANIED * days) & is_ordinary
+        if applies.any():
+            yield label, applies
 
 
 def _dose(

@@ -11,7 +11,7 @@ from shvis_report.judging.findings import Found
 from shvis_report.judging.past import LEARNING_DAYS
 from shvis_report.judging.sentences import capitalised
 from shvis_report.judging.timeline import Timeline
-from shvis_report.model.presence import Presence
+from shvis_report.model.presence import MOVEMENT, Presence
 from shvis_report.model.report import Finding
 from shvis_report.model.spans import Spans
 from shvis_report.model.time import DAY
@@ -85,7 +85,9 @@ def _silences(timeline: Timeline, coverage: Coverage, presence: Presence | None)
     # A row that could not be read may be all that is missing. A minute's margin takes in its marks.
     unreadable = timeline.doubts(timeline.doubtful).starts_in(Spans(gaps.start - 1, gaps.end + 1)) > 0
     visited = Spans.union(timeline.guests.values()).touching(gaps) > 0
-    is_outage = coverage.outages.minutes_in(gaps) > gaps.minutes / 2
+    # Where estimates fill in between a few labels, failed sensors leave gaps too.
+    unwatched = timeline.unknowable([MOVEMENT] if timeline.derived else [])
+    is_outage = Spans.union([coverage.outages, unwatched]).minutes_in(gaps) > gaps.minutes / 2
     felt = timeline.minutes(presence.moves["time"] if presence else [])
     moved = Spans(felt, felt).starts_in(Spans(gaps.start + 10, gaps.end - 10)) > 0
     logged = Spans.pooled(spans for label, spans in timeline.own.items() if label not in timeline.derived)

@@ -77,8 +77,8 @@ MEASURES = (
 
     Measure("no_meals", "meals", NONE, "day", MORE, "Meals or cooking | no meals or cooking recorded",
             "Kitchen use | no kitchen use recorded", lasting=0.4),
-    Measure("meals", "mealtimes", TIMES, "day", LESS, "Mealtimes | meals or cooking recorded {times}",
-            "Kitchen use | kitchen used {times}", lasting=0.7),
+    Measure("meals", "mealtimes", TIMES, "day", LESS, "Mealtimes | {count} mealtime{s} recorded",
+            "Periods of kitchen use | {count} period{s} of kitchen use", lasting=0.7),
     Measure("meal_time", "meals", MINUTES, "day", EITHER,
             "Time on meals or cooking | {length} of meals or cooking",
             "Time in the kitchen | {length} in the kitchen", on_its_days=True),

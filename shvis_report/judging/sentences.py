@@ -76,9 +76,8 @@ def over_days(question: Question, days: range, timeline: Timeline) -> str:
     known = [day for day in days if not np.isnan(observed.values[day])]
     values = observed.values[known]
     if unit == "happened":
-        seen = headline(question, known[-1]) + (
-            "" if values.sum() == len(days) else f" on {values.sum():.0f}"
-        )
+        some = "" if values.sum() == len(days) else f" on {values.sum():.0f} of them"
+        seen = headline(question, known[-1]) + some
     elif len(known) == len(days) <= 5:
         seen = f"{uncapitalised(observed.title)} {listed([written(value, unit) for value in values])}"
     else:

@@ -26,7 +26,7 @@ def test_a_home_with_only_sensors_is_followed_in_words_that_sensors_can_bear(eve
     titles = {key: series.title for key, series in report.series.items()}
     assert (
         titles.items()
-        >= {"sleep": "Time in bed", "meals": "Kitchen use", "toilet": "Bathroom visits"}.items()
+        >= {"sleep": "Time in bed", "meals": "Periods of kitchen use", "toilet": "Bathroom visits"}.items()
     )
     assert set(titles) >= {"bedtime", "rising", "night_up", "night_toilet", "out", "movement"}
     assert all(series.estimated for series in report.series.values())

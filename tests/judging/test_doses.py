@@ -74,9 +74,9 @@ def test_any_medication_label_in_its_hours_is_the_dose():
 
 
 def test_one_label_can_serve_several_doses():
-    home = Home().add(range(40), "13:05", "13:06", "pills").drop(10, "pills").drop(20, "evening_meds")
+    home = Home().add(range(40), "13:05", "13:06", "pills").drop(15, "pills").drop(20, "evening_meds")
     report = home.rename(morning_meds="pills", evening_meds="pills").report()
-    assert missed(report) == [(10, "midday medication"), (20, "evening medication")]
+    assert missed(report) == [(15, "midday medication"), (20, "evening medication")]
 
 
 def test_two_doses_in_one_evening_are_told_apart():
@@ -256,6 +256,11 @@ def test_one_medicine_stops_while_another_goes_on():
     assert missed(report) == [(day, "morning “Insulin”") for day in range(36, 43)]
     assert [matter.headline for matter in report.matters] == ["No morning “Insulin” recorded for 24 days"]
     check_sentences(report)
+
+
+def test_a_medicine_that_was_added_later_is_followed_too():
+    report = Home(70).add([day for day in range(30, 70) if day != 60], "07:40", "07:41", "insulin").report()
+    assert missed(report) == [(60, "morning “Insulin”")]
 
 
 def test_a_medicine_logged_under_another_label_is_not_missed():
