@@ -45,9 +45,11 @@ class Dose:
 
     def observed(self) -> Iterator[Observed]:
         # It was not being missed before it became regular.
-        since = (np.arange(len(self.hours)) >= self.expected.argmax() - FORTNIGHT) | (
-            self.state == "recorded"
+        recorded, lately = (
+            self.state == "recorded",
+            np.arange(len(self.hours)) >= self.expected.argmax() - FORTNIGHT,
         )
+        since = recorded | np.logical_or.accumulate(lately & (recorded | self.expected))
         for measure in MEASURES:
             if measure.role == "dose" and (measure.tally.is_lack or not self.is_medicine):
                 subject = self.subject
