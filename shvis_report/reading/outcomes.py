@@ -13,12 +13,14 @@ from shvis_report.model.vocabulary.activities import meaning_of
 from shvis_report.model.vocabulary.emergencies import is_emergency
 from shvis_report.model.vocabulary.outcomes import Outcome, asks_the_opposite, outcome_of
 from shvis_report.model.vocabulary.words import any_of, clauses_of, words_of
+from shvis_report.reading.columns import TAKEN, heading_is
 from shvis_report.reading.times import CLOCK, DATE
 
 YES, NO = "yes", "no"
 LONGEST_WORDS = 80
 # A column in which fewer rows than this say "done", and none in one word, is kept for exceptions.
 SELDOM = 0.1
+FEW = 3  # so many rows may all say no and mean it
 
 _EMPTY = re.compile(r"[\s_.–—-]*|n/?a|nan|null", re.I)
 _ONLY_A_TIME = re.compile(rf"({DATE}[t, ]*)?(?=\d+(:|.* ?[ap])){CLOCK}", re.I)
@@ -126,6 +128,15 @@ def _judge_column(
     mostly_empty = 2 * cells[""] >= cells.total()
     if family not in _WATCHED and not mostly_empty and all(said[c] == "unknown" for c in said if cells[c]):
         return dict.fromkeys(cells, Verdict("done"))  # it describes, as "120/80" does a blood pressure
+    # A label of no known family may be a drug's name.
+    only_noes = all(not cell or (_BARE.fullmatch(cell) and said[cell] == "not_done") for cell in +cells)
+    if (
+        only_noes
+        and cells.total() > FEW
+        and family not in ("medication", None)
+        and heading_is(heading, TAKEN)
+    ):
+        return dict.fromkeys(cells, Verdict("done"))  # a program's default in a column that is for doses
     deed = next(iter(_DEED.findall(words_of(heading))), "done")
     verdicts = {
         cell: Verdict(outcome, f"not {deed}", is_bare=True)

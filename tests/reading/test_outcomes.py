@@ -173,3 +173,8 @@ def test_a_column_that_only_says_whether_a_dose_was_taken(header, row):
     recording = read(f"{header}\n2025-06-01 08:00,{row.format('Yes')}\n2025-06-02 08:00,{row.format('No')}\n")
     doses = [key for key in recording.intervals["activity"] if key != "lunch"]
     assert doses == ["medication", "medication_missed"]
+
+
+def test_a_zero_on_every_row_that_is_no_dose_is_a_default():
+    recording = read(chart("taken", *"0000", label="Levodopa", other="0"))
+    assert recording.intervals["activity"].value_counts().to_dict() == {"levodopa_missed": 4, "lunch": 4}

@@ -39,7 +39,9 @@ def test_the_encoding_and_the_outcomes_are_shown(words):
     assert words in files_of(chart("Status", "Given", "<b>égaré").encode("cp1252"))["quality.html"]
 
 
-@pytest.mark.parametrize("words", ["Hall motion", "Kind from its name", "Time out", "Throughout"])
+@pytest.mark.parametrize(
+    "words", ["Hall motion", "Kind from its name", "12 activations", "Time out", "Throughout"]
+)
 def test_what_is_assumed_of_sensors_and_what_they_cannot_show(words):
     rows = (f"2012-07-20 {hour:02}:00,{('Hall', 'Kitchen')[hour % 2]} motion\n" for hour in range(24))
     assert words in files_of("time,sensor\n" + "".join(rows))["quality.html"]

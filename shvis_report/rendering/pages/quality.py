@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from shvis_report.model.presence import MOVEMENT
-from shvis_report.model.recording import LogAccount, Recording
+from shvis_report.model.recording import LogAccount, Recording, State
 from shvis_report.model.report import Report
+from shvis_report.model.wording import counted
 from shvis_report.rendering.pages.frame import Frame
 from shvis_report.rendering.pages.tables import csv_text
 
@@ -32,7 +33,7 @@ class SensorRow:
     kind: str
     room: str
     basis: str
-    events: int
+    count: str  # its activations or, if it has none, its reports
     last: datetime | None
 
 
@@ -77,18 +78,30 @@ def _lines(accounts: tuple[LogAccount, ...]) -> pd.DataFrame:
 def _sensors(recording: Recording) -> list[SensorRow]:
     if recording.events is None or recording.sensors is None:
         return []
-    codes, times = recording.events["sensor"].cat.codes.to_numpy(), recording.events["time"].to_numpy()
-    counts, last = np.zeros(len(recording.sensors), int), np.full(len(recording.sensors), None)
+    codes = recording.events["sensor"].cat.codes.to_numpy()
+    counts, activations, last = np.zeros((3, len(recording.sensors)), np.int64)
     for first in range(0, len(codes), _AT_A_TIME):
-        chunk = codes[first : first + _AT_A_TIME]
-        counts += np.bincount(chunk, minlength=len(counts))
-        places = np.full(len(counts), -1)
-        places[chunk] = np.arange(first, first + len(chunk))
-        last[places >= 0] = times[places[places >= 0]].tolist()
-    table = recording.sensors[["name", "kind", "room", "basis"]].assign(
-        events=counts, last=pd.Series(last, recording.sensors.index, object)
-    )
-    rows = [SensorRow(*row) for row in table.itertuples()]
+        part = slice(first, first + _AT_A_TIME)
+        is_on = recording.events["state"].to_numpy()[part] == State.ON
+        counts += np.bincount(codes[part], minlength=len(counts))
+        activations += np.bincount(codes[part][is_on], minlength=len(counts))
+        last[codes[part]] = np.arange(first, first + len(is_on))
+    times = recording.events["time"].to_numpy()
+    described = recording.sensors[["name", "kind", "room", "basis"]].itertuples()
+    rows = [
+        SensorRow(
+            sensor,
+            name,
+            kind,
+            room,
+            basis,
+            counted(activations[number], "activation")
+            if activations[number]
+            else counted(counts[number], "report"),
+            times[last[number]].item() if counts[number] else None,
+        )
+        for number, (sensor, name, kind, room, basis) in enumerate(described)
+    ]
     return sorted(rows, key=lambda row: (not row.room, row.room, row.name))
 
 
