@@ -77,7 +77,7 @@ def write_nightly_config(path: Path, logs: Sequence[str], smtp_port: int, publis
     """Each resident has a carer to mail, and any copy is published but not pushed."""
     residents = {f"home-{n}": {"logs": log, "recipients": "carer@example.org"} for n, log in enumerate(logs)}
     email = {"host": "127.0.0.1", "port": smtp_port, "security": "none", "sender": "reports@example.org"}
-    config = {"timezone": "UTC", "email": email, "residents": residents} | (
+    config: dict[str, object] = {"timezone": "UTC", "email": email, "residents": residents} | (
         {"publish": {}} if publish else {}
     )
     path.write_text(tomlkit.dumps(config), encoding="utf-8")

@@ -7,7 +7,7 @@ from typing import TypeVar
 import typer
 
 from shvis_report.model.wording import counted
-from shvis_report.reading.sources import PassedOver
+from shvis_report.reading.folders import PassedOver
 
 T = TypeVar("T")
 _MOST_PASSED_OVER = 20
