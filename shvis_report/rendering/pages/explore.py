@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
@@ -17,7 +16,7 @@ from shvis_report.rendering.charts.parts import rows_of
 from shvis_report.rendering.charts.views import Views
 from shvis_report.rendering.pages.assets import fingerprint
 from shvis_report.rendering.pages.environment import compact_json
-from shvis_report.rendering.pages.frame import Frame
+from shvis_report.rendering.pages.frame import Frame, Page
 from shvis_report.rendering.pages.tables import DESCRIPTIONS, data_files
 
 _NOT_ON_A_DAY_PAGE = ("cells", "odd")
@@ -44,7 +43,7 @@ def analyst_part(report: Report, frame: Frame) -> AnalystPart:
     views = Views.of(report, frame.config.simulated)
     script, exports = f"window.shvisViews = {compact_json(views.shared())};\n", data_files(report)
     shared: dict[str, Any] = {"views": views, "views_file": f"views.js?{fingerprint(script)}"}
-    page: Callable[..., str] = partial(frame.resident_page, report, **shared)
+    page: Page = partial(frame.resident_page, report, **shared)
     usual = _usual_similarity(report)
     files = {
         "explore.html": page(
