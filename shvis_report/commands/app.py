@@ -87,6 +87,9 @@ def init(
         typer.Argument(metavar="LOG... | ADDRESS", help="Logs, or the address of a Home Assistant."),
     ],
     config: Annotated[Path, typer.Option(help="The file to write.")] = Path("shvis.toml"),
+    timezone: Annotated[
+        str | None, typer.Option(help="With logs: the home's zone, as Europe/London.")
+    ] = None,
     name: Annotated[str | None, typer.Option(help="With an address: what to call the resident.")] = None,
     certificate: Annotated[
         Path | None, typer.Option(help="With an address: a certificate or authority to trust.")
@@ -94,15 +97,15 @@ def init(
 ) -> None:
     """Write a commented shvis.toml from what the logs, or a Home Assistant, hold."""
     if any(map(home_assistant.is_address, logs)):
-        if len(logs) > 1:
-            raise typer.BadParameter("Give one address at a time, and no log with it.")
+        if len(logs) > 1 or timezone:
+            raise typer.BadParameter("Give one address at a time, with no log and no --timezone.")
         lines = home_assistant.init_from_address(logs[0], config, name, certificate)
     elif name or certificate:
         raise typer.BadParameter("--name and --certificate go with an address.")
     else:
         from shvis_report.commands.starter import write_starter
 
-        lines = write_starter(list(map(Path, logs)), config)
+        lines = write_starter(list(map(Path, logs)), config, timezone)
     typer.echo("\n".join(lines))
 
 

@@ -10,6 +10,7 @@ from typing import get_args
 import tomlkit
 
 from shvis_report.commands.pipeline import recordings_of, report_on
+from shvis_report.config import parse_config
 from shvis_report.errors import ConfigError, LogError
 from shvis_report.model.report import Report
 from shvis_report.model.settings import CATEGORIES, Config, Family
@@ -28,7 +29,7 @@ version = 1
 
 # These hold for every home, unless a resident gives their own.
 # The home's zone. Needed where a log's times are in UTC.
-#timezone = "Europe/London"
+{zone}
 # Needed where dates such as 01/02/2024 could be read either way: "dmy" or "mdy".
 #date_order = "dmy"
 # How readily a day is called unusual: "low", "normal" or "high".
@@ -44,18 +45,19 @@ version = 1
 PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg"}
 
 
-def write_starter(logs: Sequence[Path], config_path: Path) -> list[str]:
+def write_starter(logs: Sequence[Path], config_path: Path, timezone: str | None = None) -> list[str]:
     """Write the config and any sensors tables, never over a file that exists. Returns what to say.
 
     They are valid as they stand, and give the same results as naming the logs on the command line.
     """
     if config_path.exists():
         raise ConfigError(f"{config_path} exists already. Move it, or name another file with --config.")
-    defaults = Config()
-    lines = [OPENING.format(title=_toml(defaults.title), k=defaults.k)]
+    zone = f"timezone = {_toml(timezone)}" if timezone else '#timezone = "Europe/London"'
+    defaults = parse_config(zone, config_path)
+    lines = [OPENING.format(title=_toml(defaults.title), zone=zone, k=defaults.k)]
     tables, said = {}, []
     for source in find_sources(logs, defaults):
-        reports, problem = _reports(source)
+        reports, problem = _reports(source, defaults)
         table = config_path.with_name(f"sensors-{source.id}.csv")
         if assumed := _assumed_sensors(reports):
             tables[table] = table_text(assumed)
@@ -78,9 +80,9 @@ def _write_new(files: Mapping[Path, str]) -> None:
         raise ConfigError(f"{error.filename}: {error.strerror}.") from error
 
 
-def _reports(source: Source) -> tuple[list[Report], str]:
+def _reports(source: Source, config: Config) -> tuple[list[Report], str]:
     try:
-        return [report_on(each, Config()) for each in recordings_of(source, Config(), Now())], ""
+        return [report_on(each, config) for each in recordings_of(source, config, Now())], ""
     except LogError as error:
         # The cure for many errors is a setting, so the file is still written; for this one it is not.
         if not source.files[0].is_file():

@@ -92,3 +92,10 @@ def test_what_was_assumed_of_sensors_is_written_for_correcting(log, config_path)
     before = report_on(*recordings_of(*find_sources([log], Config()), Config(), Now()), Config())
     after = report_on(*recordings_of(*find_sources([], config), config, Now()), config)
     assert after.intervals.equals(before.intervals)
+
+
+def test_a_log_in_utc_is_read_given_its_zone(log, config_path):
+    log.write_text(table("{start}Z,{end}Z,{label}"))
+    write_starter([log], config_path, "Europe/Paris")
+    assert "cannot be read" not in config_path.read_text()
+    assert load_config(config_path).timezone.key == "Europe/Paris"
