@@ -21,13 +21,13 @@ from shvis_report.model.settings import Resident
 ALLOWANCES, PACINGS = (0.03, 0.04, 0.05, 0.06, 0.08), (0.5, 0.75, 1, 1.25)
 MOST_LABELLED, MOST_SENSED = 0.05, 0.07  # the shares of flagged days by which those are chosen
 QUIET_RUNS, LASTING_RUNS = 10, 5
-COMPARED_EVERY = 4  # the other methods are slow, so they are asked in one trial of this many
+COMPARED_EVERY = 3  # the other methods are slow, so they are asked in one trial of this many
 CASE_STUDY = ["2012-08-30", "2012-08-02", "2012-09-01", "2012-08-14"]
 
 
 def main(
     folder: Annotated[Path, typer.Argument(help="Where the real homes are.")] = Path("../shared/data"),
-    seed: Annotated[int, typer.Option(help="Seeds under 100 were used while designing the method.")] = 2000,
+    seed: Annotated[int, typer.Option(help="Seeds under 3000 were seen while designing.")] = 3000,
     trials: Annotated[int, typer.Option(min=1, help="How often each kind of change is planted.")] = 50,
 ) -> None:
     """Count the days flagged in real and simulated homes, untouched and with changes planted."""

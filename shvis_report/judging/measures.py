@@ -57,6 +57,8 @@ MEASURES = (
     Measure("day_sleep", "asleep", MINUTES, "up", MORE,
             "Daytime sleep | {length} of sleep in the daytime",
             "Time in bed by day | {length} in bed in the daytime", least_spread=35, lasting=45),
+    Measure("day_in_bed", "in_bed", MINUTES, "up", MORE,
+            "Time in bed by day | {length} in bed in the daytime", least_spread=35),
     Measure("resting", "resting", MINUTES, "daytime", MORE,
             "Time sitting or lying by day | {length} sitting or lying down in the daytime", lasting=60),
     Measure("busy", "busy", MINUTES, "day", LESS,

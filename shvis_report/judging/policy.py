@@ -8,7 +8,7 @@ FALSE_FLAGS = {"low": 0.02, "normal": 0.05, "high": 0.12}
 # A question starts to count against a day when its answer is rarer than this.
 MUCH, SOMEWHAT, LITTLE = 0.05, 0.005, 0.001
 _MINDED = {
-    MUCH: "less sleep, more rising, more night_up, more day_sleep, more resting, "
+    MUCH: "less sleep, more rising, more night_up, more day_sleep, more day_in_bed, more resting, "
     "more night_toilet, more toilet, more toilet_stay, more night_meals, more out, more movement, "
     "more no_meals, more missed_dose, more no_label",
     SOMEWHAT: "more sleep, more bedtime, less busy, more night_busy, less toilet, more washing_stay, "

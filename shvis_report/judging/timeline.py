@@ -159,15 +159,20 @@ def lay_out(recording: Recording, settings: Resident) -> Timeline:
     start, end = _minutes_since(origin, rows["start"]), _minutes_since(origin, rows["end"])
     guest, ongoing = rows["guest"].to_numpy(bool), rows["ongoing"].to_numpy(bool)
     derived = rows["source"].to_numpy() == "derived"
-    # If something else was logged meanwhile, the end mark may simply be lost, and the length is unknown.
-    unended = ongoing & ~derived & (start < start[~guest & ~derived].max(initial=0))
+    codes, found = pd.factorize(rows["activity"], sort=True)
+    labels = found.tolist()
+    meanings = meanings_of([*labels, *recording.doubtful["activity"]], settings, recording.meanings)
+    family = np.array([str(meanings[label].family) for label in labels])[codes]
     now, heard = _minutes_since(origin, [recording.as_of, recording.heard_until or origin])
+    # If something else was logged meanwhile, an open row's end mark may simply be lost, and its length is
+    # unknown. Not so for one that was cut at the time of the report, or a night with toilet visits in it.
+    logged = ~guest & ~derived
+    latest, latest_up = (start[some].max(initial=0) for some in (logged, logged & (family != "toilet")))
+    unended = ongoing & ~derived & (end < now) & (start < np.where(family == "sleep", latest_up, latest))
     end = np.where(unended, start, end)
     # An estimate runs on to the present, but shows nothing past the last that was heard.
     heard = max(heard, start.max(), end[~(derived & ongoing)].max(initial=0))
     end = np.minimum(end, heard)
-    codes, found = pd.factorize(rows["activity"], sort=True)
-    labels = found.tolist()
 
     def by_label(chosen: Bools) -> dict[str, Spans]:
         masks = ((labels[code], chosen & (codes == code)) for code in np.unique(codes[chosen]))
@@ -178,7 +183,6 @@ def lay_out(recording: Recording, settings: Resident) -> Timeline:
         marks = _minutes_since(origin, group[["start", "end"]].to_numpy().ravel())
         doubtful[str(label)] = Spans.union([Spans(marks, marks), doubtful.get(str(label), Spans.pooled([]))])
     own = by_label(~guest)
-    meanings = meanings_of([*labels, *doubtful], settings, recording.meanings)
     # What ends on the stroke of midnight does not touch the next date.
     last = max(now, heard) if now - heard <= ENDED_AFTER else max(start.max(), end.max() - 1e-6)
     asleep = Spans.union(spans for label, spans in own.items() if meanings[label].family == "sleep")

@@ -32,7 +32,16 @@ def test_what_did_happen_on_a_partial_day_is_reported():
 
 
 def test_an_interval_left_open_while_life_went_on_is_no_long_stay():
-    assert Home().add(30, "07:12", "23:00", "toilet").report(cut=(30, "17:00")).findings == {}
+    recording = Home().add(30, "07:12", "23:00", "toilet").recording(cut=(30, "17:00"))
+    assert analyse(replace(recording, as_of=Home().at(30, "17:10")), Resident()).findings == {}
+
+
+@pytest.mark.parametrize("as_of", ["06:30", "06:40"])
+def test_a_night_that_is_still_open_keeps_its_length_around_a_toilet_visit(as_of):
+    home = Home().add(31, "04:00", "04:04", "toilet").drop(30, "evening_meds")
+    report = analyse(replace(home.recording(cut=(31, "06:30")), as_of=home.at(31, as_of)), Resident())
+    assert report.gaps == ()
+    assert [one.kind for one in findings(report, 30)] == ["missed_dose"]
 
 
 def test_going_out_at_night_is_reported_before_any_return():
