@@ -84,6 +84,8 @@ def _spoilt_by(trouble: Trouble, track: Track) -> set[str]:
         spoilt |= other_rooms | {MOVEMENT}
         if signal.room == rooms.BEDROOM:
             spoilt.add(BATHROOM)  # a visit in the night no longer has an end
+        if signal.room == rooms.BATHROOM:
+            spoilt.add(SLEEP)  # a broken night now looks whole
         watchers = [other for other in track.signals if other.kind in WATCH_A_ROOM]
         if [other for other in watchers if other.room not in (rooms.BEDROOM, rooms.BATHROOM)] == [signal]:
             spoilt |= {SLEEP, OUT}  # nothing else shows them up and at home

@@ -8,7 +8,7 @@ from shvis_report.deriving.behaviour import AT_THE_DOOR
 from shvis_report.deriving.blind import appliance_name
 from shvis_report.deriving.health import failed, working
 from shvis_report.deriving.home import Home
-from shvis_report.deriving.signals import NEVER, Signal, latest_before, without
+from shvis_report.deriving.signals import NEVER, Signal, latest_before, spans_from, without
 from shvis_report.deriving.track import SHORTEST_PAUSE, Track, signs_of
 from shvis_report.model.presence import SLEEP
 from shvis_report.model.spans import Bools, Floats, Spans
@@ -58,7 +58,9 @@ def time_in_bed(home: Home, in_bed: Bools, away: Spans) -> Spans:
     nights = still.joined(TURNING_OVER)
     still = still.begun_in(nights[track.fires_around(rooms.BEDROOM, nights)])
     spells = Spans.union([without(still, working(mats, troubles)), on_mat.joined(OFF_THE_MAT)])
-    spells = without(spells, Spans.union([away, home.blind_to(SLEEP), home.system.down]))
+    # Another room's fault leaves the rows worth showing. A bedroom that was never well watched does not.
+    unwatched = spans_from((each.start, each.end) for each in home.blind if each[:2] == (SLEEP, 0))
+    spells = without(spells, Spans.union([away, unwatched, home.system.down]))
     # A short spell counts where it is part of a broken night.
     nights = spells.joined(TURNING_OVER)
     return spells.begun_in(nights[nights.minutes >= SHORTEST_SLEEP])

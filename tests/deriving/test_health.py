@@ -51,6 +51,11 @@ def test_sensors_that_stop_while_a_diary_goes_on_are_blamed():
     assert not home.presence.stillness and {"kitchen", "sleep"} <= blind(home)
 
 
+def test_without_the_bathroom_nights_are_shown_but_not_judged():
+    home = derived(cut(life(15), at(12), sensor=BATHROOM))
+    assert "sleep" in blind(home) and spans(home, "sleep", 13)
+
+
 def test_a_fault_ends_when_the_sensor_is_heard_again():
     home = derived(cut(life(16), at(10), at(14), KITCHEN))
     assert home.presence.faults[0].sentence == (
