@@ -26,6 +26,7 @@ class Nights:
     abed: Spans  # the same, stretched to that night's own bedtime and rising
     breaks: Spans  # time up between a night's bedtime and its rising
     is_over: Bools
+    is_found: Bools  # sensors that find no time in bed at all have more likely missed it
 
 
 def find_nights(timeline: Timeline, coverage: Coverage) -> Nights:
@@ -48,10 +49,12 @@ def find_nights(timeline: Timeline, coverage: Coverage) -> Nights:
     between = each_day(days, np.nan_to_num(bedtime), np.nan_to_num(rising))
     over = np.fmax(rising + UP_FOR_THE_DAY, np.fmax(early, closes))
     over[np.isnan(rising)] = middle + REACH
+    is_found = ~np.isnan(rising) | timeline.derived.isdisjoint(timeline.labels_in("sleep"))
     return Nights(
         slept,
         each_day(days, opens, closes),
         abed,
         pauses.begun_in(between),
         each_day(days).start + over <= timeline.heard,
+        is_found,
     )

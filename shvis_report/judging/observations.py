@@ -84,7 +84,7 @@ def windows_of(timeline: Timeline, coverage: Coverage, nights: Nights) -> dict[H
         "day": Window(days, always, coverage.has_seen(days) & coverage.whole),
         "daytime": Window(daytime, always, coverage.has_seen(daytime)),
         "up": Window(up, always, coverage.has_seen(up)),
-        "slept": Window(nights.slept, is_lit, is_lit & nights.is_over),
+        "slept": Window(nights.slept, is_lit & nights.is_found, is_lit & nights.is_found & nights.is_over),
         "abed": Window(nights.abed, is_lit, is_lit & nights.is_over),
         "dead of night": Window(nights.dead, is_lit | went_out, is_lit & (nights.dead.end <= timeline.heard)),
     }

@@ -19,7 +19,7 @@ _MINDED = {
 GRAVE = {"missed_dose": 0.08, "no_doses": 0.08, "no_meals": 0.05, "out_at_night": 0.05, "double_dose": 0.025}
 # In a home with only sensors, movement is all that is seen and the rest is estimated. There pacing is
 # judged by itself. These multiply the allowance of false flags: for it, and for all the rest together.
-SENSORS_ONLY = {"pacing": 0.75, "rest": 0.5}
+SENSORS_ONLY = {"pacing": 1.0, "rest": 0.5}
 
 _BY_QUESTION = {question: level for level, listed in _MINDED.items() for question in listed.split(", ")}
 

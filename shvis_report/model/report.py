@@ -20,12 +20,12 @@ class Finding:
     """One thing that set a day apart: what was seen, against what is usual."""
 
     # emergency; missed_dose; not_done (a row whose outcome says so); new_label; silence (a gap in the
-    # record); stillness; out_at_night; spell (the day's part in a Matter); or for any other measure
+    # record); stillness; out_at_night; spell (on the day that a run of days first shows); or for any other measure
     # absent, more, less, early or late
     kind: str
-    subject: str  # the activity or family that it is about
+    subject: str  # the label or dose that it is about, or else the measure
     sentence: str
-    evidence: float
+    evidence: float  # minus the logarithm of its chance on an ordinary day
     # Worth a carer's attention by itself: what makes a whole day unusual, also on a partial one.
     alarming: bool = False
     activities: tuple[str, ...] = ()  # rows of Report.daily that it concerns
