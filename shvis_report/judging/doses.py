@@ -15,14 +15,14 @@ from shvis_report.judging.subjects import Subject
 from shvis_report.judging.surprise import FEWEST_WEEKS
 from shvis_report.judging.tallies import REPEATED
 from shvis_report.judging.timeline import Timeline
-from shvis_report.model.spans import Bools, Floats, Spans, each_day
+from shvis_report.model.spans import Bools, Floats, Ints, Spans, each_day
 from shvis_report.model.time import DAY
 
 ONE_DOSE = 30  # minutes within which medication rows are the same dose, and by which one may run late
 FORTNIGHT = 14  # the schedule is looked at afresh this often
 REGULAR = 2 / 3  # the share of a fortnight's days on which a dose was due, if it is no mere "as needed"
 STRAYED = 1 / 3  # how far towards a neighbouring dose's time a spare dose must lie to be that one
-ACCOMPANIED = 0.9  # the share of a label's days that have another too, if it is no mere name for the dose
+ACCOMPANIED = 0.9  # the share of a label's uses that are beside another, if it is no mere name for the dose
 
 
 @dataclass(frozen=True)
@@ -69,10 +69,14 @@ def find_doses(timeline: Timeline, coverage: Coverage) -> list[Dose]:
         return []
     doses = []
     for rounds, learnt, in_force in _schedules(Spans.pooled((taken | undone).values()), timeline, coverage):
-        for own, hours in zip(rounds, _hours_of(rounds, taken, timeline.days), strict=True):
+        every = _hours_of(rounds, taken, timeline.days)
+        counts = {
+            label: np.array([rows.starts_in(hours) for hours in every]) for label, rows in taken.items()
+        }
+        for at, (own, hours) in enumerate(zip(rounds, every, strict=True)):
             noun = f"{own.name} medication"
             doses.append(_dose(noun, taken, undone, hours, in_force, timeline, coverage))
-            for label, applies in _medicines(taken, hours, learnt):
+            for label, applies in _medicines(counts, at, learnt):
                 noun = timeline.noun(label) if len(rounds) == 1 else f"{own.name} {timeline.noun(label)}"
                 medicine = _dose(
                     noun, {label: taken[label]}, {}, hours, in_force & applies, timeline, coverage
@@ -130,18 +134,20 @@ def _hours_of(rounds: tuple[Round, ...], taken: dict[str, Spans], days: int) -> 
     return hours
 
 
-def _medicines(taken: dict[str, Spans], hours: Spans, learnt: int) -> Iterator[tuple[str, Bools]]:
-    """Labels that are taken beside others, so that one cannot stop unseen, and the days to ask after each."""
-    counts = {label: rows.starts_in(hours) for label, rows in taken.items()}
-    yesterday = np.maximum(np.arange(len(hours)), learnt) - 1
+def _medicines(counts: dict[str, Ints], at: int, learnt: int) -> Iterator[tuple[str, Bools]]:
+    """Labels that are taken beside others, so that one cannot stop unseen, and the days to ask after each.
+
+    The counts are by round and day, and `at` is the round in question.
+    """
     for label, own in counts.items():
-        others = sum(counts.values()) - own
-        days, accompanied, beside = (
-            np.cumsum((own > 0) * each)[yesterday] for each in (1, others > 0, others)
+        used, others = own > 0, sum(counts.values()) - own
+        yesterday = np.maximum(np.arange(own.shape[1]), learnt) - 1
+        times, accompanied, beside = (
+            (used * each).cumsum(axis=1)[:, yesterday] for each in (1, others > 0, others)
         )
         # With no others the whole dose is missed, and with more than usual one may stand in for it.
-        is_ordinary = (others > 0) & (others <= np.rint(beside / np.maximum(days, 1)))
-        applies = (accompanied >= ACCOMPANIED * days) & is_ordinary
+        is_ordinary = (others[at] > 0) & (others[at] <= np.rint(beside[at] / np.maximum(times[at], 1)))
+        applies = (accompanied.sum(axis=0) >= ACCOMPANIED * times.sum(axis=0)) & is_ordinary
         if applies.any():
             yield label, applies
 

@@ -20,8 +20,8 @@ class Finding:
     """One thing that set a day apart: what was seen, against what is usual."""
 
     # emergency; missed_dose; not_done (a row whose outcome says so); new_label; silence (a gap in the
-    # record); stillness; out_at_night; spell (on the day that a run of days first shows); or for any other measure
-    # absent, more, less, early or late
+    # record); stillness; out_at_night; spell (on the day that a run of days first shows); or for any other
+    # measure absent, more, less, early or late
     kind: str
     subject: str  # the label or dose that it is about, or else the measure
     sentence: str

@@ -109,6 +109,11 @@ def test_hh115s_evening_dose_counts_under_any_label(real_homes):
     assert not [day for day in taken if any("No evening" in text for text in said(report, str(day)))]
 
 
+def test_hh115s_word_for_any_dose_is_not_taken_for_a_medicine(real_homes):
+    doses = set(real_report(real_homes / "other/hh115.csv").doses["dose"])
+    assert doses == {"morning medication", "afternoon medication", "evening medication"}
+
+
 def test_hh115s_broken_night_is_not_said_to_have_ended_at_its_first_break(real_homes):
     report = real_report(real_homes / "other/hh115.csv")
     assert report.series["rising"].days["value"]["2011-08-28"] // 1 == 7 * 60 + 21
