@@ -31,7 +31,7 @@ def test_so_can_those_of_planted_changes():
         measure for trial in trials for measure in check_sentences(analyse(trial.recording, Resident()))
     }
     assert checked >= {
-        "missed_dose", "double_dose", "no_meals", "toilet_stay", "sleep", "rising", "day_sleep",
+        "missed_dose", "double_dose", "no_meals", "toilet_stay", "sleep", "rising", "day_in_bed",
         "night_toilet", "toilet", "out_at_night", "night_meals", "night_up",
     }  # fmt: skip
 
