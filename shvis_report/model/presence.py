@@ -39,6 +39,7 @@ class Stillness:
     # minutes after midnight. None where too little was known, and the limit is one that is safe for anyone.
     usual: float | None = None
     may_be_out: bool = False  # no outside door was being watched
+    stirred: bool = False  # lone firings since its start, too few to show that they are up, did not end it
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,9 @@ class Presence:
     stillness: tuple[Stillness, ...] = ()
     company: tuple[tuple[datetime, datetime], ...] = ()  # signs of a second person
     silences: tuple[tuple[datetime, datetime], ...] = ()  # nothing arrived, so nothing is known
+    # A moment and a derived activity, or MOVEMENT. Other sensors measure it from then on, so the days
+    # before are no guide to the days after.
+    refitted: tuple[tuple[datetime, str], ...] = ()
     # The last sign of the person, which may be a door closing or the end of a long movement, and its room
     last_seen: datetime | None = None
     last_room: str = ""
