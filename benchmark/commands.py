@@ -9,7 +9,7 @@ from pathlib import Path
 from aiosmtpd.controller import Controller
 from aiosmtpd.handlers import Sink
 
-from benchmark.inputs import AFTER_THE_YEAR, STORE, write_nightly_config
+from benchmark.inputs import AFTER_THE_YEAR, STORE, sensor_log, write_nightly_config
 from benchmark.processes import OUT, SHVIS, USAGE_ERROR, Timing, medians
 from evaluation.sensors import peer
 from evaluation.sensors.homes import TIHM
@@ -44,7 +44,7 @@ def command_rows(folder: Path, shared: Path, rounds: int) -> Iterator[Row]:
         inferring = peer.seconds_on_tihm(shared / "data")
         faster = f"{inferring:.0f} s: our whole site is {inferring / took[tihm].seconds:.1f}× faster"
         yield f"{peer.NAME}, only inferring their states", faster, "10×"
-    yield from _sharing(folder, min(rounds, 3))
+    yield from _sharing(folder)
     yield from _nightly(folder, baseline, build, rounds)
     yield (
         "`--help`; a usage error",
@@ -61,10 +61,10 @@ def _against(timing: Timing, other: Timing, unit: str) -> str:
     return f"{timing}: {timing.seconds / other.seconds:.2f}{unit}"
 
 
-def _sharing(folder: Path, rounds: int) -> Iterator[Row]:
+def _sharing(folder: Path) -> Iterator[Row]:
     outs = {"build": "--out", "email": "--archive", "export": "--out", "publish": "--out"}
     commands = {name: [SHVIS, name, "labelled-40", AFTER_THE_YEAR, out, OUT] for name, out in outs.items()}
-    took = medians(commands, folder, rounds)
+    took = medians(commands, folder, 1)
     build = took.pop("build")
     yield "Full site, 40 residents with a year each", str(build), ""
     for name, timing in took.items():
@@ -77,7 +77,7 @@ def _nightly(folder: Path, baseline: Timing, build: Timing, rounds: int) -> Iter
 
     with _mail_server() as port:
         for count in (20, 100):
-            logs = [f"sensors/home-{number}.csv" for number in range(count)]
+            logs = list(map(sensor_log, range(count)))
             write_nightly_config(folder / f"{count}.toml", logs, port, publish=True)
         write_nightly_config(folder / "one.toml", [STORE], port, publish=False)
         took = medians({name: night(name) for name in ("100", "20")}, folder, 1, inside=OUT)

@@ -1,15 +1,17 @@
 """The benchmark's logs, made afresh from a seed."""
 
 import gzip
+import re
 import subprocess
 import sys
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import tomlkit
 
 from shvis_report.demo.personas import PERSONAS
@@ -26,45 +28,61 @@ AFTER_THE_YEAR = f"--now={FIRST_DAY + timedelta(YEAR)}T00:10"
 
 
 def write_inputs(folder: Path, shared: Path, seed: int) -> None:
-    def expand(intervals: Path, log: str, events: int = EVENTS, *options: str) -> None:
-        tool = [sys.executable, shared / "tools" / "expand_log.py", intervals, folder / log]
-        subprocess.run([*map(str, tool), f"--events={events}", f"--seed={seed}", *options], check=True)
-
-    home = folder / "home.csv"
+    """On every core, the slowest first."""
+    aruba, home = shared / "data" / "aruba" / "aruba.csv", folder / "home.csv"
     simulate(PERSONAS["bungalow"], DAYS, seed, FIRST_DAY).to_csv(home, index=False)
-    expand(shared / "data" / "aruba" / "aruba.csv", "aruba.txt")
-    expand(home, "plain.txt")
-    expand(home, "quoted.txt", EVENTS, "--dialect=quoted")
-    expand(home, "zenodo.csv", EVENTS, "--dialect=zenodo")
-    expand(home, "tenfold.txt", 10 * EVENTS, "--repeat=10")
+    for name in ("labelled-40", "sensors"):
+        (folder / name).mkdir()
+    expand = partial(_expand, shared / "tools" / "expand_log.py", seed)
+    with ProcessPoolExecutor() as pool:
+        jobs = [
+            pool.submit(expand, aruba, folder / "unlabelled-tenfold.txt", 10 * EVENTS, "--repeat=10"),
+            pool.submit(expand, aruba, folder / "aruba.txt", EVENTS),
+            pool.submit(expand, home, folder / "plain.txt", EVENTS),
+            pool.submit(expand, home, folder / "quoted.txt", EVENTS, "--dialect=quoted"),
+            pool.submit(expand, home, folder / "zenodo.csv", EVENTS, "--dialect=zenodo"),
+            pool.submit(expand, home, folder / "long.txt", EVENTS, "--repeat=10"),
+            pool.submit(_write_store, seed, (folder / STORE).parent),
+            *(pool.submit(_write_sensors, seed + 100 + n, folder / sensor_log(n)) for n in range(100)),
+            *(
+                pool.submit(_write_labels, persona, seed + 1 + n, folder / "labelled-40" / f"home-{n}.csv")
+                for n, persona in zip(range(40), cycle(PERSONAS))
+            ),
+        ]
+        for job in jobs:
+            job.result()
+    _without_labels(folder / "aruba.txt", folder / "unlabelled.txt")
+    _without_labels(folder / "unlabelled-tenfold.txt", folder / "unlabelled-tenfold.txt")
     plain = (folder / "plain.txt").read_bytes()
     (folder / "gzipped.txt.gz").write_bytes(gzip.compress(plain, 6))
     (folder / "damaged.txt").write_bytes(_damaged(plain, seed))
 
-    _without_labels(folder / "aruba.txt", folder / "unlabelled.txt")
-    expand(shared / "data" / "aruba" / "aruba.csv", "ten-arubas.txt", 10 * EVENTS, "--repeat=10")
-    _without_labels(folder / "ten-arubas.txt", folder / "unlabelled-tenfold.txt")
-    (folder / "ten-arubas.txt").unlink()
 
-    (folder / "labelled-40").mkdir()
-    for number, persona in zip(range(40), cycle(PERSONAS.values())):
-        year = simulate(persona, YEAR, seed + 1 + number, FIRST_DAY)
-        year.to_csv(folder / "labelled-40" / f"home-{number}.csv", index=False)
-    (folder / "sensors").mkdir()
-    for number in range(100):
-        events = simulate_sensors(YEAR, seed + 100 + number, FIRST_DAY)
-        events[["time", "sensor", "value"]].to_csv(folder / "sensors" / f"home-{number}.csv", index=False)
-    _write_store(events, (folder / STORE).parent)
+def sensor_log(number: int) -> str:
+    return f"sensors/home-{number}.csv"
 
 
-def _write_store(events: pd.DataFrame, folder: Path) -> None:
-    """As `pull` would have left it."""
-    classes = {"motion": "motion", "outside door": "door", "temperature": "temperature", "fridge": "door"}
+def _expand(tool: Path, seed: int, intervals: Path, log: Path, events: int, *options: str) -> None:
+    words = [sys.executable, tool, intervals, log, f"--events={events}", f"--seed={seed}", *options]
+    subprocess.run(list(map(str, words)), check=True)
+
+
+def _write_labels(persona: str, seed: int, log: Path) -> None:
+    simulate(persona, YEAR, seed, FIRST_DAY).to_csv(log, index=False)
+
+
+def _write_sensors(seed: int, log: Path) -> None:
+    simulate_sensors(YEAR, seed, FIRST_DAY)[["time", "sensor", "value"]].to_csv(log, index=False)
+
+
+def _write_store(seed: int, folder: Path) -> None:
+    """A year of sensors, as `pull` would have left it."""
+    events = simulate_sensors(YEAR, seed, FIRST_DAY)
     until = datetime.combine(FIRST_DAY + timedelta(YEAR), time(), UTC)
     ids, sensors = {}, {}
     for name, kind in events[["sensor", "kind"]].drop_duplicates().itertuples(index=False):
         ids[name] = f"{'' if kind == 'temperature' else 'binary_'}sensor.{label_key(name)}"
-        sensors[ids[name]] = Sensor(name=name, device_class=classes.get(kind, ""), fetched_until=until)
+        sensors[ids[name]] = Sensor(name=name, device_class=kind, fetched_until=until)
     times = events["time"].dt.strftime("%Y-%m-%dT%H:%M:%S.000Z")
     states = events["value"].astype(str).str.lower().replace({"open": "on", "close": "off"})
     store = Store(folder)
@@ -84,8 +102,7 @@ def write_nightly_config(path: Path, logs: Sequence[str], smtp_port: int, publis
 
 
 def _without_labels(log: Path, bare: Path) -> None:
-    with log.open("rb") as lines, bare.open("wb") as out:
-        out.writelines(b" ".join(line.split()[:4]) + b"\n" for line in lines)
+    bare.write_bytes(re.sub(rb" O(N|FF) .*", rb" O\1", log.read_bytes()))
 
 
 def _damaged(log: bytes, seed: int) -> bytes:

@@ -10,6 +10,7 @@ from statistics import mean, median
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from benchmark.inputs import AFTER_THE_YEAR, sensor_log
 from benchmark.processes import SHVIS
 from shvis_report.delivery.output import write_files
 from shvis_report.model.settings import Config
@@ -19,7 +20,7 @@ from shvis_report.rendering.pages.site import CARDS_FILE, site_files
 
 Row = tuple[str, str, str]  # work, measured, target
 
-_RESIDENTS, _SLOWED = 1000, 4
+_HOMES, _RESIDENTS, _SLOWED = 8, 1000, 4
 _DRAWN = "html[data-drawn=true]"
 # The clock is read once every chart has been drawn, and the frame that shows them painted.
 _WATCH = """
@@ -48,20 +49,24 @@ _CONTROLS = (
 
 
 def page_rows(folder: Path, rounds: int) -> Iterator[Row]:
-    """`folder` holds plain.txt (220 days), tenfold.txt, and a year of sensors in sensors/home-0.csv."""
-    logs = "plain.txt", "tenfold.txt", "sensors/home-0.csv"
-    subprocess.run([SHVIS, "build", *logs], cwd=folder, check=True, capture_output=True)
-    residents = folder / "site" / "residents"
+    """The analyst's pages are of records that have ended, and the others of homes that are up to date."""
+    residents = _built(folder, "ended", "plain.txt", "long.txt", "--now=2030-01-01T00:00") / "residents"
+    live = _built(folder, "live", *map(sensor_log, range(_HOMES)), AFTER_THE_YEAR)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         desk = _new_page(browser, 1920, 1080)
-        for resident, days in (("plain", "220"), ("tenfold", "2,200")):
+        for resident, days in (("plain", "220"), ("long", "2,200")):
             yield from _explorer(desk, residents / resident / "explore.html", days, rounds)
         yield "Apply under `serve`", f"{_time_apply(desk, folder / 'plain.txt', rounds):.2f} s", "1.5 s"
-        yield from _morning_list(desk, folder, rounds)
-        yield from _carer(_new_page(browser, 390, 844), residents / "home-0", rounds)
+        yield from _morning_list(desk, live, folder, rounds)
+        yield from _carer(_new_page(browser, 390, 844), live / "residents" / "home-0", rounds)
     size = mean(file.stat().st_size for file in (residents / "plain" / "days").iterdir())
     yield "A day page", f"{size / 1000:.1f} kB", "20 kB"
+
+
+def _built(folder: Path, out: str, *words: str) -> Path:
+    subprocess.run([SHVIS, "build", *words, "--out", out], cwd=folder, check=True, capture_output=True)
+    return folder / out
 
 
 def _new_page(browser: Browser, width: int, height: int) -> Page:
@@ -118,9 +123,9 @@ def _release(page: Page) -> float:
     return float(page.evaluate("answered"))
 
 
-def _morning_list(page: Page, folder: Path, rounds: int) -> Iterator[Row]:
+def _morning_list(page: Page, site: Path, folder: Path, rounds: int) -> Iterator[Row]:
     """The built residents' cards, over and over under other names."""
-    built = cycle(read_cards((folder / "site" / CARDS_FILE).read_bytes()))
+    built = cycle(read_cards((site / CARDS_FILE).read_bytes()))
     cards = [
         card.model_copy(
             update={"id": f"home-{number}", "name": f"Resident {number}", "team": f"Team {number % 9}"}
