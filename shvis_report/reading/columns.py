@@ -56,6 +56,8 @@ TAKEN = any_of(_GIVEN)
 DOSE_GIVEN = any_of(
     rf"(meds?|medic\w+|pills?|tablets|drugs?) (were |was )?({_GIVEN}|refused|missed|status|outcome)$"
 )
+_AMOUNT = r"(qty|quantity|amount|number|units|doses?|dosage|tablets|pills|mg|ml)"
+AMOUNT_TAKEN = any_of(rf"{_AMOUNT} ({_GIVEN})|({_GIVEN}) {_AMOUNT}")
 # When a row was typed or changed, which is no end of what it tells.
 CLERICAL = any_of(r"recorded|created|updated|modified|edited|saved|entered|logged|synced|exported")
 UTC = any_of("utc")
@@ -69,7 +71,7 @@ _OUTCOME = any_of(
     rf"status|statut|estado|^state$|outcome|result|ergebnis|done|completed?|erledigt|eaten|success\w*|{_GIVEN}",
     r"adherence|compliance",
 )
-_DATE_OR_AMOUNT = any_of(r"date$|quantity|qty|id")
+_DATE_OR_ID = any_of(r"date$|id")
 # Who did it, or how the record or the person stands: no word on whether it was done.
 _NO_OUTCOME = any_of(r"by$|sync\w*|upload\w*|pay\w*|bill\w*|invoic\w+|approv\w+|review\w*|mental|mood|route")
 
@@ -96,7 +98,7 @@ def names_a_time(heading: str) -> bool:
 def names_an_outcome(heading: str) -> bool:
     if heading_is(heading, _NO_OUTCOME):
         return False
-    is_about_it = heading_is(heading, NOTES) or heading_is(heading, _DATE_OR_AMOUNT)
+    is_about_it = heading_is(heading, NOTES) or heading_is(heading, _DATE_OR_ID)
     return asks_the_opposite(heading) or (heading_is(heading, _OUTCOME) and not is_about_it)
 
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from shvis_report.model.settings import Family, Outcomes
 from shvis_report.model.vocabulary.activities import meaning_of
 from shvis_report.model.vocabulary.emergencies import is_emergency
-from shvis_report.model.vocabulary.outcomes import Outcome, asks_the_opposite, outcome_of
+from shvis_report.model.vocabulary.outcomes import Outcome, asks_the_opposite, denies, outcome_of
 from shvis_report.model.vocabulary.words import any_of, clauses_of, words_of
-from shvis_report.reading.columns import TAKEN, heading_is
+from shvis_report.reading.columns import AMOUNT_TAKEN, TAKEN, heading_is
 from shvis_report.reading.times import CLOCK, DATE
 
 YES, NO = "yes", "no"
@@ -24,6 +24,7 @@ FEW = 3  # so many rows may all say no and mean it
 
 _EMPTY = re.compile(r"[\s_.–—-]*|n/?a|nan|null", re.I)
 _ONLY_A_TIME = re.compile(rf"({DATE}[t, ]*)?(?=\d+(:|.* ?[ap])){CLOCK}", re.I)
+_AMOUNT = re.compile(r"(\d[\d.,]*) ?(m[cl]?g?|g|i?u|units?|tab\w*|pills?|caps\w*|puffs?|drops?)?", re.I)
 _BARE = re.compile(r"\W*|y|yes|true|n|no|false|x|[01]([.,]0+)?|ja|nein|oui|non", re.I)
 _DEED = any_of("taken|given|administered|eaten|done|completed")
 _DEED_OR_REFUSAL = any_of(_DEED.pattern, "refused|declined|missed|skipped")
@@ -59,8 +60,10 @@ class Row(NamedTuple):
     times: int
 
 
-def as_answer(cell: str) -> str:
-    """A time under "Taken" says yes."""
+def as_answer(heading: str, cell: str) -> str:
+    """A time under "Taken" says yes, as does any amount but none under "Units given"."""
+    if (amount := _AMOUNT.fullmatch(cell)) and heading_is(heading, AMOUNT_TAKEN):
+        return YES if amount[1].strip("0.,") else NO
     return "" if _EMPTY.fullmatch(cell) else YES if _ONLY_A_TIME.fullmatch(cell) else _shortened(cell)
 
 
@@ -99,6 +102,15 @@ def refusal_in(notes: Iterable[Answer], family: Family | None) -> str:
         if says_so and outcome_of(note, Outcomes(), family) == "not_done":
             return _shortened(opening)
     return ""
+
+
+def refusal_as_label(label: str) -> str:
+    """As "Skipped" or "Meds refused" is beside a medicine's name. "Lunch refused" says nothing of a dose."""
+    meaning = meaning_of(label)
+    if meaning.undone == "medication":
+        return meaning.outcome
+    is_about_nothing_else = not meaning.family and not meaning.undone
+    return _in_a_sentence(label) if is_about_nothing_else and denies(label) else ""
 
 
 def verdicts_on(rows: Sequence[Row], settled: Outcomes) -> list[list[Verdict]]:

@@ -44,6 +44,8 @@ def told(recording):
         ("Given,Refused", ["yes,", ",yes", "yes,no"], ["", "refused", ""]),
         ("Given,Comments", ["yes,", "no,Spat them out"], ["", "spat them out"]),
         ("Taken by resident", ["yes", "no"], ["", "not taken"]),
+        ("Qty given", ["2", "0", "0.5"], ["", "not given", ""]),
+        ("Dose taken", ["10 units", "0 mg", "Refused"], ["", "not taken", "refused"]),
         ("Given by", ["Jo", ""], ["", ""]),
         ("Response", ["Given", "Refused"], ["", "refused"]),
         ("Billable", ["No", "No"], ["", ""]),
@@ -178,3 +180,23 @@ def test_a_column_that_only_says_whether_a_dose_was_taken(header, row):
 def test_a_zero_on_every_row_that_is_no_dose_is_a_default():
     recording = read(chart("taken", *"0000", label="Levodopa", other="0"))
     assert recording.intervals["activity"].value_counts().to_dict() == {"levodopa_missed": 4, "lunch": 4}
+
+
+def test_a_label_that_refuses_the_medicine_beside_it_is_no_dose():
+    actions = ("Taken", "Skipped", "Meds refused")
+    rows = "".join(f"2025-06-0{day} 08:00,{action},Sinemet\n" for day, action in enumerate(actions, 1))
+    recording = read(f"time,action,medicine\n{rows}")
+    assert list(recording.intervals["activity"]).count("sinemet") == 1
+
+
+def test_two_medicines_in_one_minute_are_two_doses():
+    rows = "2025-06-01 08:00,Medication,Sinemet\n2025-06-01 08:00,Medication,Senna\n"
+    recording = read(f"time,activity,medicine\n{rows}")
+    assert sorted(recording.intervals["activity"]) == ["senna", "sinemet"]
+
+
+def test_a_chart_may_have_a_column_for_each_medicine():
+    rows = "2025-06-01 08:00,Given,Refused\n2025-06-01 20:00,Given,\n"
+    recording = read(f"time,Metformin,Ramipril\n{rows}")
+    assert sorted(recording.intervals["activity"]) == ["metformin", "metformin", "ramipril_refused"]
+    assert not set_aside(recording)

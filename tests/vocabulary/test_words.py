@@ -20,6 +20,11 @@ EMERGENCIES = phrases("""
     Not breathing|Smoke alarm|On the kitchen floor when I arrived|Slid off the commode|Choking at lunch
     Fell while testing the pendant|No answer, found on floor|Watching TV, fell off the sofa|Paramedics
     Dropped her cup and fell|Hit her head|Gestürzt|Helped up from the floor|Slipped on the mat
+    FOF|Colapsed in bathroom|Siezure|Ambulence called|Lost consciousness|No pulse|Could not be woken
+    HELP_REQUESTED|Fire in kitchen|Strong smell of gas|Took too many tablets|Had a fall last night
+    Had a fall, pendant checked|Post fall assessment|Apple Watch fall detected|Wardrobe fell on her
+    Watched TV and had a seizure|Tripped over the cat onto the floor|Checked if ok after fall
+    Lying beside the bed|Not hurt in the fall|Landed on her hip|Sliped in kitchen|Hard to wake
 """)
 HARMLESS = phrases("""
     Fell asleep|Falls clinic|Fall risk assessment|No falls|No falls or slips overnight|Falls: none
@@ -29,6 +34,11 @@ HARMLESS = phrases("""
     Pendant pressed by mistake|Fell out with her sister|Picture fell off the wall|Tumble dryer|Nightfall
     Slipped out to the shops|Watched a film about Niagara Falls|Did not fall|Ambulance not needed|Waterfall
     Falling asleep|Nearly fell|Rainfall|Cat on the floor|Talked about her fall|Did not get up until ten
+    Worried about falling|Blood pressure fell|Choking risk|Seizure diary|No difficulty breathing|CPR training
+    Reminded to wear her pendant alarm|Sensor not responding|Call 999 if she gets worse|Panic buying
+    fall_detection_enabled|Fall alarm, weekly test|Had a fall last year|Her sister had a fall|Chest pain: no
+    Pulled the light cord|Rushed to finish lunch|In an emergency ring her son|Scared she will fall
+    Motion sensor triggered|Medication alarm triggered|Had a falls risk assessment|Missing|Spoke to Ed
 """)
 
 
@@ -50,6 +60,11 @@ def test_the_same_words_used_harmlessly_are_no_emergency(label):
         ("TakeMedicine", "medication"),
         ("takemedicine", "medication"),
         ("Levodopa 100mg", "medication"),
+        ("Donepezil", "medication"),
+        ("Medicaiton", "medication"),
+        ("Mediation", None),
+        ("Medication due", None),
+        ("Lunch, no pudding", "meals"),
         ("Meds given, no concerns", "medication"),
         ("Meds refused at first, then taken", "medication"),
         ("Médicaments", "medication"),
@@ -90,12 +105,13 @@ def test_a_label_that_says_it_did_not_happen_keeps_its_own_words(label, undone, 
 OUTCOMES = {
     "done": """Given|taken|Y|1|TRUE|✓|Administered|Self-administered|Taken late|Given with food|Completed
         Given, no concerns|Refused at first, then taken|Prompted and taken|Taken at 08:05
-        Given to resident|No concerns""",
+        Given to resident|No concerns|Adminstered|Gvien|Inhaled""",
     "not_done": """Resident refused|Not available|out of stock|0|N|Not logged|Didn't take|Spat out|✗|Asleep
         Given but vomited|Taken, then spat out|In hospital|Not taken after prompting
-        Left out for later|Omitted""",
+        Left out for later|Omitted|Taken = false|Given: N|Refsued|NBM|Given then sick""",
     "unknown": """|R|JS|x|Taken?|Half taken|Says she has taken it|Pending|Taken to hospital|Given to daughter
-        Offered|Prompted|2|Given twice|See notes""",
+        Offered|Prompted|2|Given twice|See notes|Given up|Taken ill
+        Confirmed absent|Late - still waiting""",
 }
 
 
@@ -106,9 +122,19 @@ def test_only_what_is_known_to_mean_done_is_done(cell, outcome):
     assert outcome_of(cell, Outcomes(), "medication") == outcome
 
 
+def test_one_denial_covers_a_list():
+    assert meaning_of("No falls, seizures or choking").family is None
+    assert meaning_of("No answer, found on floor").family == "emergency"
+
+
+def test_a_fall_is_found_at_the_end_of_a_long_note():
+    assert meaning_of("no falls or slips " * 1000 + "but had a fall").family == "emergency"
+
+
 def test_half_a_meal_is_a_meal():
     assert outcome_of("Ate half", Outcomes(), "meals") == "done"
     assert outcome_of("Ate nothing", Outcomes(), "meals") == "not_done"
+    assert outcome_of("All left", Outcomes(), "meals") == "not_done"
 
 
 def test_the_config_settles_an_outcome():

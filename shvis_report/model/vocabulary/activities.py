@@ -8,25 +8,38 @@ from functools import lru_cache
 from shvis_report.model.settings import Family, Resident
 from shvis_report.model.vocabulary.emergencies import is_emergency
 from shvis_report.model.vocabulary.outcomes import denies
-from shvis_report.model.vocabulary.words import any_of, words_of
+from shvis_report.model.vocabulary.words import any_of, respelt, words_of
 
 _VISITORS = r"guests?|visitors?|carer|care ?giver|nurse|staff|technicians?|besuch|visitas?|visite"
 _MEDICATION = r"meds?|medicines?|medica[tmc]\w*|medikament\w*|medicijn\w*|pills?|tablets|tabletten"
-# A drug's name alone cannot be known for one. These endings, or a strength, help in a general diary.
-_DRUGS = "farin|formin|statin|pril|sartan|olol|dipine|prazole|semide|cillin|mycin|xaban|thyroxine|profen"
+# Whatever is in a medicine column is a dose. In a general diary there is only the name to go by: the stems
+# that generic names share, the commonest names that have none, or a strength.
+_DRUG_STEMS = (
+    r"farin|parin|xaban|gatran|[ou]grel|formin|gliptin|gliflozin|glutide|azide|statin|pril|sartan|olol|dipine"
+    r"|[ao]zosin|ulosin|semide|tanide|actone|prazole|tidine|cillin|mycin|cycline|floxacin|thyroxine|profen"
+    r"|fenac|codone|codamol|morphine|dopa|giline|nirole|pexole|pezil|mantine|stigmine|azepam|[ai]zepine"
+    r"|[ai]apine|zapine"
+    r"|peridone|peridol|oxetine|alopram|triptyline|faxine|opiclone|pentin|gabalin|racetam|dronate|[oa]sone"
+    r"|solone|butamol|tropium|asteride|purinol|prost|fenacin"
+)
+_DRUG_NAMES = (
+    r"aspirin|paracetamol|acetaminophen|codeine|morphine|tramadol|naproxen|digoxin|sertraline|lithium|senna"
+    r"|lactulose|methotrexate|galantamine|sinemet|madopar|aricept|eliquis|xarelto|coumadin|lasix|lantus"
+    r"|tylenol|ventolin|vitamins?|antibiotics?|painkillers?|statins?|laxatives?|nebuli[sz]er"
+)
 
 # Tried in order on a label's words, so "bed to toilet" is no sleep and "wash dinner dishes" no meal.
 # Beside English stand the commonest words of a few other languages.
 _WORDS: tuple[tuple[Family | None, str], ...] = (
     (None, r"dish(es|washer|washing)|wash\w* dish|laundry|(make|making|change) bed"),
     (None, r"clean\w*(?! teeth)|wash(ing)? (up|clothes|machine)|pets?|cat|dog"),
-    (None, r"^(test|false)|.* (test|drill|order)"),
+    (None, r"^(test|false)|(?<= )(test|drill|order)"),
     ("rest", r"meditat\w*"),
     ("nap", r"naps?|napping|doz(e|ed|ing)|siest[ae]"),
     ("nap", r"a?sleep\w* (out of bed|(in|on) (the )?(\w*chair|sofa|couch))"),
     ("medication", rf"{_MEDICATION}|drugs?|insulin|inhaler|doses?|pastillas?|farmaci|leki|lekarstv\w*"),
     ("medication", r"(take|took|taking) tablet|tablet (taken|given|refused|missed|found)|eye drops|dosette"),
-    ("medication", rf"aspirin|paracetamol|\w{{3,}}({_DRUGS})|\d+ (mg|mcg|iu)"),
+    ("medication", rf"{_DRUG_NAMES}|\w{{2,}}({_DRUG_STEMS})|\d+ (mg|mcg|iu|units)"),
     ("toilet", r"toilet\w*|wc|loo|lavatory|commode|bathroom|restroom|inodoro"),
     ("washing", r"bath|bathe|bathing|shower\w*|hygiene|groom\w*|teeth|shav(e|ing)|dusche\w*|douche\w*|ducha"),
     ("washing", r"(strip|body|bed|full|morning|evening|had a) wash|wash and dress|personal care"),
@@ -46,13 +59,15 @@ _UNLESS_TAKEN = r"^(?!.*\b(took|taken|given|ate)\b).*\b"  # "meds taken after a 
 # Words that keep a label out of a family.
 _EXCEPTIONS: dict[Family | None, re.Pattern[str]] = {
     "medication": any_of(
-        rf"{_UNLESS_TAKEN}((re)?fill|collect|pick\w* up|order|deliver|buy|bought|review|store|remind)\w*"
+        rf"{_UNLESS_TAKEN}((re)?fill|collect|pick\w* up|order|deliver|buy|bought|review|store|remind)\w*",
+        rf"{_UNLESS_TAKEN}(due|scheduled|pending|snoozed|count(ed)?|audit|list|prepared|sort(ed|ing)?)",
     ),
     "meals": any_of(rf"{_UNLESS_TAKEN}(remind|deliver)\w*"),
     "sleep": any_of(r"awake|(tv|television|radio|read\w*|sit\w*|phone) in bed"),
     "out": any_of(
         r"put\w*|tidy\w*|clear\w*|throw\w*|online|list|deliver\w*|unpack\w*|call\w*|phone\w*|bed",
-        r"plan\w*|book\w*|photos?|hazard|letter|bank holiday",
+        r"plan\w*|book\w*|photos?|hazard|letter|bank holiday|watch\w*|passed away|(right|straight) away",
+        r"programme|channel|magazine|brochure",
     ),
 }
 _PLAIN_DENIAL = any_of(r"no|not|never|unable|refus\w+|declin\w+|missed|skipped|cancell?ed|forg[eo]t\w*")
@@ -96,7 +111,7 @@ def meaning_of(label: str) -> Meaning:
     """By its words alone. The label as typed is best, since its capitals show where words are joined."""
     if is_emergency(label):
         return Meaning("emergency")
-    words = words_of(label)
+    words = respelt(words_of(label))
     barred = {family for family, pattern in _EXCEPTIONS.items() if pattern.search(words)}
     family = next((each for each, pattern in _PATTERNS if each not in barred and pattern.search(words)), None)
     if family is None or not _is_undone(label, family):

@@ -1,103 +1,112 @@
 """Whether a carer's words record an emergency.
 
-Harmless uses are struck out and the rest is searched, so "fell asleep, later found on the floor" is one.
+Other senses of the words are struck out, so "fell asleep, later found on the floor" is one. A sign that is
+left counts unless the words beside it deny it, only speak of it, or say it of a thing. In doubt, it counts.
 """
 
-from shvis_report.model.vocabulary.words import any_of, clauses_of, words_of
+import re
+from collections.abc import Iterator
 
-_FALL = r"falls?|fallen|fell|falling"
-_GROUND = r"(floor|ground|carpet|tiles)"
-_DEVICE = r"(pendant|lifeline|careline|cord|(call|help|red|care|personal) (button|bell|alarm)|button|alarm)"
-_NUMBER = r"(999|911|112|000)"
-_THING = (
-    r"(keys?|glasses|spectacles|remote|phone|purse|wallet|post|mail|letters?|clothes|clothing|laundry|towels?"
-    r"|rubbish|food|crumbs|water|urine|tea|milk|cups?|mug|plates?|glass|vase|books?|pictures?|lamp|shelf|tree"
-    r"|branch|fence|leaves|snow|rain|tablets?|pills?|meds|medic\w+|dose|cat|dog|hearing aid|dentures|teeth"
-    r"|stick|frame|sensor|pendant|rug|mat|box|bag|slippers?|shoes?|fuse|electrics?|power|breaker|switch)"
+from shvis_report.model.vocabulary.emergency_signs import (
+    DEVICE,
+    FALL,
+    KIND,
+    MISHAP,
+    NAMED,
+    OTHER_SENSES,
+    RAISED,
+    THING,
+    TOLD,
+    WHOSE,
 )
+from shvis_report.model.vocabulary.words import any_of, clauses_of, respelt
 
-_EMERGENCY = any_of(
-    _FALL,
-    r"slipped|tripped|tumbled?|toppled|collapsed?|fainted|faint|blacked out|blackout|passed out|slumped",
-    r"slid (off|from|out of|to|down)|lost (\w+ )?(balance|footing)|legs? (gave way|buckled)",
-    r"(had|has had) a (slip|trip and|stroke|fit|turn|funny turn)|came off the (\w+ )?(bed"
-    r"|chair|toilet|commode)",
-    rf"(on|onto|off|from|to) (the |her |his )?(\w+ ){{0,2}}{_GROUND}",
-    r"(found|discovered) (\w+ ){0,2}(lying|laying|down|outside|wandering|face down)|man down|person down",
-    r"(bottom|foot) of (the )?stairs|(unable to|not) get (back )?(up|off the|out of the bath)",
-    r"(stuck|trapped) (in|on) (the )?(bath|shower|toilet|stairs)",
-    r"unresponsive|unconscious|unrousable|(not|non) (responding|responsive|breathing|conscious|rousable)",
-    r"(not|unable to) (be )?(wake|woken|roused?|breathe)|struggling to breathe|difficulty breathing",
-    r"breathing difficult\w+|choking|choked|seizures?|convuls\w+|chest pains?|heart attack"
-    r"|cardiac arrest|cpr",
-    r"(suspected|possible|signs of|mini) (a )?stroke|^stroke$|overdosed?|anaphyla\w+|head (injury|wound)",
-    r"(hit|banged|bumped|cut) (\w+ )?head|bleeding (heavily|badly)|(heavy|severe) bleeding",
-    r"(broken|fractured|broke) (\w+ )?(hip|wrist|leg|arm|ankle)|missing person|(gone|went|reported) missing",
-    r"paramedics?|ambulance|emergency|sos|panic|ems|a and e|blue light\w*|rushed to",
-    rf"(call\w*|rang|dial\w*|phoned) {_NUMBER}|{_NUMBER} (was )?(call\w*|rung|dial\w*|phoned)|^{_NUMBER}$",
-    rf"{_DEVICE} (was )?(press|pull|push|activat|rais|trigger)\w*|(pendant|lifeline"
-    r"|careline) (alarm|alert|call)",
-    rf"(press|pull|push|activat|rais)\w* (\w+ ){{0,2}}{_DEVICE}|(call\w*|shout\w*|cr(y|ied"
-    r"|ying)) (out )?for help$",
-    r"(smoke|fire|gas|co|monoxide) (alarm|detected|leak)|(house|kitchen|pan) fire|on fire"
-    r"|fire brigade|^fire$",
-    r"sturz|gesturzt|notfall|notruf|chutes?|tombee?|caida|cayo|caduta|gevallen|queda|upadek|ambulan[cz]\w+",
-)
+_REACH = 80  # letters either side of a sign that can bear on it
 
-_HARMLESS = any_of(
-    rf"({_FALL}) (back |fast )?(asleep|to sleep|out with|behind|for|in love|silent|quiet|due)|jeden fall",
-    r"(nearly|almost|near|avoid\w*|prevent\w*|(risk|fear|afraid|scared"
-    rf"|history) of) (a )?({_FALL}|slip\w*|trip\w*)",
-    r"(previous|last \w+( s)?|old|niagara|this|early|late) falls?|falls? (last|in 19|in 20)\w*",
-    r"falls? (clinic|prevention|risk|assessment|class|team|nurse|review|training|awareness|plan|mat|advice)",
-    r"fall (clean\w*|festival|fair|leaves|foliage|harvest|decorat\w+|season|back|colou?rs)",
-    r"(falls?|emergency|panic|smoke|fire) (detector|sensor|pendant|alarm|button|cord)"
-    r" (\w+ )?(worn|fitted|installed|in place|on$|ok|offline|online|replaced|serviced)",
-    r"emergency (contacts?|numbers?|plumber|electrician|dentist|dental|repair|plan|kit|bag|pack|key|light\w*"
-    r"|supply|prescription|exit)|non emergency|ambulance transport|(booked|routine|transport) ambulance",
-    r"slipped (out$|out (to|for)|(\w+ )?(shoes|slippers|coat|mind)|into (bed|a nap|sleep)|on (her|his) \w+)",
-    rf"(?<!over )(?<!on )(?<!over the )(?<!on the )(?<!over a )(?<!in )(?<!off )\b{_THING}"
-    rf" ((was|were|had|has|found|left|spilt|spilled|dropped|lying|all|is|are) )*"
-    rf"({_FALL}|tripped|slipped|toppled|collapsed|(gone|went) missing|(on|onto|off"
-    rf"|from) (\w+ ){{0,3}}{_GROUND})"
-    rf"( (on|onto|to) (\w+ ){{0,3}}{_GROUND})?",
-    rf"tripped (the |a )?(fuse|sensor|switch|breaker|electrics?)|^{_THING} (\w+ )?missing",
-    r"(spil\w+|dropp\w+|mop\w*|swe\w+|vacuum\w*|hoover\w*|yoga|exercis\w+|stretch\w*|play\w*"
-    r"|picnic|mattress)"
-    rf" (\w+ ){{0,5}}{_GROUND}|(ground|first|second|third|top|upper|lower|pelvic|dance|\d+ \w\w) floor",
-    r"blackout (blinds?|curtains?)|faint (smell|line|rash|noise|mark)|(felt|feeling|feels) faint",
-    r"tumble dr\w+|passed out (the|\w+s)|(did|would|wo) not get up|(not|to) get up (until|till|before)",
-    r"found (\w+ )?lying (in|on) (\w+ )?(bed|sofa|couch)|found (\w+ )?(sitting|lying) down"
-    r"|seizure (med\w*|free)",
-    r"(watch\w*|read\w*|talk\w* about|chat\w* about|programme|documentary|film) (?!.*\b(fell"
-    r"|found|fallen)\b).*",
-)
 
-# These deny what follows them in a clause, or all of it.
-_DENIED = any_of(
-    r"(no|without|zero|0|denies|denied|nil) (?!answer|response|reply|one|pulse|injur|warning)(\w+ ){0,3}?"
-    rf"({_FALL}|emergenc\w+|seizures?|chest pains?|ambulance|paramedics?|choking|slips?"
-    r"|head injury)( (or|nor) \w+)*",
-    rf"(not|never) (had |have )?(a |an |any )?({_FALL}|emergency|on the floor|hit \w+ head)",
-    r"(ambulance|paramedics?|999) (was |were )?not (needed|required|called)",
+def _ending_in(*phrases: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(phrases)})$")
+
+
+# These match what stands before a sign.
+_DENIED = _ending_in(
+    r"(no|nil|zero|0|without|denies|denied|not|never|non)( (any|further|more|new|recent|other|known|a"
+    r"|an|the|had|have|has|been|was|signs?|evidence|reports?|reported|episodes?|complaints?|of|c o|need|for"
+    r"|to|call|require|go|slips?|trips?|and(?<=trips and)))* ",
+    r"(no|nil|without|denies|denied)(?! answer| response| reply)( \w+){1,8} n?or (\w+ )?",
 )
-_REHEARSAL = any_of(
-    r"^(test|false)|false alarm|(?<!blood )(?<!urine )test(ed|ing)?$|drill|by (mistake"
-    r"|accident)|accidentally press\w*",
-    rf"({_DEVICE}|detector|sensor) (check|test|charg|batter)\w*",
-    rf"(check|test|charg)\w* (\w+ ){{0,2}}({_DEVICE}|detector|sensor)",
-    r"(falls?|emergency|emergencies) (none|nil|no|0)$",
+_SUPPOSED = _ending_in(
+    r"(nearly|almost|near|avoid\w*|prevent\w*|reduce|prone to|(risk|fear|afraid|scared|frightened|history|hx"
+    r"|case|event) of|(worried|worries|anxious|nervous|advice|advised) (about|of|on|re)|h o|previous|anti"
+    r"|might|(she|he) (will|may|could)|stop h(er|im)|in an"
+    rf"|(how|when|reminded|told|advised) to( use| call)?) {WHOSE}(\w+ (and|or) )?",
+    r"(if|in case|unless) ((?!after|following)\w+ ){0,4}",
+    r"^(her|his|a) (sister|brother|friend|neighbou?r|daughter|son|grand(son|daughter)) ((has|had|a) )*",
 )
-# What someone saw, which no word about a test or a check takes back.
-_WITNESSED = any_of(r"fell|fallen|found|collapsed|unresponsive|unconscious")
+_OF_A_THING = re.compile(
+    rf"(?P<object>\b(over|on|in|off|with|without|using|for|by|to) {WHOSE}(\w+ )??)?\b{THING} "
+    rf"((was|were|is|are|has|have|had|been|keeps?|all|found|left|lying|taken|spilt|dropped|{FALL}|slipped"
+    rf"|(off|from|out of) {WHOSE}\w+) )*$"
+)
+_HAPPENED = _ending_in(r"(had|having|after|following|(un)?witnessed) ((a|an|another|her|his) )?(\w+ )?")
+
+# These match what follows one.
+_RULED_OUT = re.compile(
+    r" ((was|were|is|today|overnight|detected|reported) )?"
+    r"(not (needed|required|called|detected)|(none|nil|no|0|false)$|(\w+ ){0,2}if\b)"
+    r"|( \w+){0,3} (last (year|month|winter|spring|summer|autumn)|(years?|months?) ago|in (19|20)\d\d)\b"
+)
+_A_TOPIC = re.compile(
+    r" ((care|and \w+|first aid|to|for|as a) )?((team|nurse)(?! (was )?(called|attended|arrived|informed))"
+    r"|risks?|prevention|precautions?|awareness|hazard|(home )?safety|history|free|clinic|class|training"
+    r"|course|assessment|review|plan|protocol|policy|advice|leaflet|diary|chart|form signed|decision"
+    r"|meds?|medic(?!al)\w+|prescription|supply|contacts?|numbers?|details|mat|kit|bag|pack|key|exit|light\w*"
+    r"|plumber|electrician|dent(ist|al)|repair|transport|booked|charity|donation|raffle|fundrais\w+|coffee"
+    r"|test\w*|drill|practice)\b"
+)
+# In a clause beside a name, these take it back, unless it is said to have happened.
+_TAKEN_BACK = any_of(
+    r"^((weekly|monthly|routine|system|just|only|a) )*(test(ed|ing)?|drill)( (call|only|ok|passed))?$",
+    rf"^(test|false) (falls?|emergency|sos|panic|{KIND}*{DEVICE})|false (alarm|alert|positive|activation)",
+    rf"(^|{RAISED} (\w+ ){{0,3}})(by (mistake|accident)|in error|accidental(ly)?$)|accidental\w* {RAISED}",
+)
+_ANSWERED_NO = any_of(r"^(none|nil|no|0|false|n a|not (needed|required))( (today|reported|noted))?$")
+# One denial covers a list, as in "no falls, seizures or choking".
+_DENIED_LIST = re.compile(r"\b(no|nil|denies) (\w+( \w+)?, ){1,5}(\w+ ){0,2}or\b", re.I)
 
 
 def is_emergency(text: str) -> bool:
-    said = " / ".join(_what_happened(clause) for clause in clauses_of(text))
-    if _REHEARSAL.search(words_of(text)) and not _WITNESSED.search(said):
-        return False
-    return any(_EMERGENCY.search(clause.strip()) for clause in said.split("/"))
+    text = _DENIED_LIST.sub(lambda found: found[0].replace(",", " or"), text)
+    clauses = list(map(respelt, clauses_of(text)))
+    return any(
+        _tells_of_one(clause, clauses[max(at - 1, 0) : at + 2], "".join(clauses[at + 1 : at + 2]))
+        for at, clause in enumerate(clauses)
+    )
 
 
-def _what_happened(clause: str) -> str:
-    return _HARMLESS.sub("-", _DENIED.sub("-", clause))
+def _tells_of_one(clause: str, nearby: list[str], following: str) -> bool:
+    said = OTHER_SENSES.sub("-", f"{clause} no" if _ANSWERED_NO.search(following) else clause)
+    return (
+        any(_signs(TOLD, said))
+        or any(not _is_a_things(before) for before, _ in _signs(MISHAP, said))
+        or any(
+            not _A_TOPIC.match(after)
+            and (_HAPPENED.search(before) or not any(map(_TAKEN_BACK.search, nearby)))
+            for before, after in _signs(NAMED, said)
+        )
+    )
+
+
+def _signs(pattern: re.Pattern[str], clause: str) -> Iterator[tuple[str, str]]:
+    """The words before and after each sign that is neither denied nor supposed."""
+    for sign in pattern.finditer(clause):
+        before = clause[max(sign.start() - _REACH, 0) : sign.start()]
+        after = clause[sign.end() : sign.end() + _REACH]
+        if not (_DENIED.search(before) or _SUPPOSED.search(before) or _RULED_OUT.match(after)):
+            yield before, after
+
+
+def _is_a_things(before: str) -> bool:
+    """In "tripped over the cat onto the floor", it is not the cat that is on the floor."""
+    thing = _OF_A_THING.search(before)
+    return bool(thing and not thing["object"])

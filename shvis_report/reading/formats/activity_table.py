@@ -21,6 +21,7 @@ _ZONE = re.compile(
     r"(Africa|America|Asia|Atlantic|Australia|Europe|Indian|Pacific|US|Etc)/.+|(UTC|GMT)[+\d:-]*"
 )
 _A_DOSE = "Medication"  # where a column only says whether one was taken
+_MARKED = "Given"  # what a column headed by a medicine's name asks
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class _Columns:
     roles: dict[str, int]  # of label, person, medicine, dose and category, those that there are
     answers: dict[int, str]  # the outcome columns, with their headings
     doses: dict[int, str]  # those of them that ask about a dose, whatever the row is about
+    charted: dict[int, str]  # columns headed by a medicine's name, in which its doses are marked
     notes: dict[int, str]
     is_chart: bool  # every row is a dose
     width: int
@@ -37,24 +39,32 @@ class _Columns:
         if self.spill is not None:
             words = slice(self.roles["label"], self.roles["label"] + 1 + len(cells) - self.width)
             cells[words] = [self.spill.join(filter(None, cells[words]))]
-        said = dict.fromkeys(["person", "medicine", "dose", "category"], "") | {"label": _A_DOSE}
+        said = dict.fromkeys(["person", "medicine", "dose", "category"], "")
+        said["label"] = "" if self.charted else _A_DOSE
         said |= {role: cells[column] for role, column in self.roles.items()}
         label, person, medicine = said["label"] or said["medicine"], said["person"], said["medicine"]
         if len(label) > LONGEST_NAME:  # too long for a label, but an emergency in it must not be lost
             label = outcomes.emergency_in([("", label)]) or label
+        if outcomes.is_named(medicine) and _is_medication(label):  # two in one minute are no repeated line
+            label = medicine
         notes = [(heading, cells[column]) for column, heading in self.notes.items() if cells[column]]
         answers, doses = (
-            tuple((heading, outcomes.as_answer(cells[column])) for column, heading in each.items())
+            tuple((heading, outcomes.as_answer(heading, cells[column])) for column, heading in each.items())
             for each in (self.answers, self.doses)
         )
         has_dose = self.is_chart or outcomes.is_named(said["dose"]) or _is_medication(said["category"])
         entry = Entry(label, person, answers=answers)
-        also = []
+        also = [
+            Entry(name, person, answers=((_MARKED, mark),), settled="medication")
+            for column, name in self.charted.items()
+            if (mark := outcomes.as_answer(name, cells[column]))
+        ]
         if label == medicine != "" or _is_medication(label) or (has_dose and not meaning_of(label).family):
             entry = entry._replace(answers=answers + doses, settled="medication")
         elif outcomes.is_named(medicine) or any(cell for _, cell in doses):
             name = medicine if outcomes.is_named(medicine) else _A_DOSE
-            also.append(Entry(name, person, answers=doses or answers, settled="medication"))
+            dose = Entry(name, person, answers=doses or answers, settled="medication")
+            also.append(dose._replace(refusal=outcomes.refusal_as_label(label)))
         told = [(heading, cells[column]) for column, heading in self.answers.items()] + notes
         if (emergency := outcomes.emergency_in(told)) and not is_emergency(label):
             also.append(Entry(emergency, person, settled="emergency"))
@@ -73,12 +83,14 @@ def layout_of(sample: Sample) -> Layout:
     doses = {c: headings[c] for c in medicines if _asks_about_doses(sample, c)}
     suited = {"medicine": [c for c in medicines if c not in doses], "dose": sample.named("dose", *medicines)}
     roles = {role: found[0] for role, found in suited.items() if found}
+    charted = {c: headings[c] for c in headings if c not in medicines and _charts_a_medicine(sample, c)}
+    medicines += charted
     answers = {c: headings[c] for c in headings if c not in medicines and _holds_outcomes(sample, c, roles)}
     has_doses = "dose" in roles or any(heading_is(each, columns.TAKEN) for each in sample.headings.values())
     roles |= _label_columns(
-        sample, roles, {*answers, *medicines, *roles.values(), times.duration}, bool(doses)
+        sample, roles, {*answers, *medicines, *roles.values(), times.duration}, bool(doses or charted)
     )
-    label = roles.get("label", max(doses, default=0))
+    label = roles.get("label", max(doses | charted, default=0))
     is_sure = label in (*medicines, *sample.named("label"))
     # With no more to go on, a row with one time may as well be a sensor's or an alert.
     if not (times.has_length or is_sure or has_doses or answers or sample.are_activities(label)):
@@ -95,7 +107,7 @@ def layout_of(sample: Sample) -> Layout:
         answers, notes = {}, {}
     if times.planned:  # the reader puts in its cell whether the time was recorded
         answers[times.start[-1]] = sample.heading(times.start[-1])
-    used = frozenset({*roles.values(), *answers, *doses, *notes})
+    used = frozenset({*roles.values(), *answers, *doses, *charted, *notes})
     width = max(times.width, max(*used, *sample.headings, 0) + 1)
     spill = _spill(sample, roles, width) if roles.get("label", 0) >= times.width else None
     is_chart = has_doses and not is_sure and "category" not in roles
@@ -105,7 +117,7 @@ def layout_of(sample: Sample) -> Layout:
         sample.header,
         times,
         used | ({width - 1} - timed),
-        _Columns(roles, answers, doses, notes, is_chart, width, spill).entry_of,
+        _Columns(roles, answers, doses, charted, notes, is_chart, width, spill).entry_of,
         fit=(len(sample.cells(label)), sample.header is not None),
     )
 
@@ -115,6 +127,12 @@ def _asks_about_doses(sample: Sample, column: int) -> bool:
     heading, cells = sample.heading(column), sample.cells(column)
     has_names = any(len(cell) > 3 for cell in cells) and heading_is(heading, columns.TAKEN)
     return outcomes.are_outcomes(cells) or (columns.names_an_outcome(heading) and not has_names)
+
+
+def _charts_a_medicine(sample: Sample, column: int) -> bool:
+    heading = sample.heading(column)
+    is_a_name = _is_medication(heading) and not columns.is_known(heading)
+    return is_a_name and not columns.names_an_outcome(heading) and outcomes.are_outcomes(sample.cells(column))
 
 
 def _holds_outcomes(sample: Sample, column: int, roles: dict[str, int]) -> bool:
