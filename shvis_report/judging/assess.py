@@ -15,11 +15,10 @@ from shvis_report.judging.present.today import today_so_far
 from shvis_report.judging.present.week import week_reasons
 from shvis_report.judging.present.whereabouts import whereabouts
 from shvis_report.judging.summary import WEEK, Summary, summarise
-from shvis_report.model.assessment import Assessment, Attention, Reason, WeekDay
+from shvis_report.model.assessment import Assessment, Attention, Reason, WeekDay, lead_of
 from shvis_report.model.report import Finding, Report
 from shvis_report.model.wording import clock_at, full_date
 
-CURRENT = timedelta(hours=2)  # after which a calm headline says how far the record goes
 SHARED_SILENCE = timedelta(hours=12)  # a shorter one can be a night's sleep
 
 
@@ -55,6 +54,8 @@ def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
         reasons = in_order([*present, *past, *unchecked])
         attention, headline = _verdict(situation, week, reasons)
 
+    is_asking = attention in ("urgent", "check", "watch")
+
     def zoned(moment: datetime) -> datetime:
         return moment.replace(tzinfo=report.settings.timezone, microsecond=0)
 
@@ -82,7 +83,8 @@ def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
             )
             for day in week.days
         ),
-        week_verdict=week.verdict,
+        # Today is not judged until it is over, and its alarm must not stand beside "Nothing unusual".
+        week_verdict="No unusual day before today" if week.tone == "calm" and is_asking else week.verdict,
         doses=tuple(count.sentence for count in week.doses),
         notes=week.notes[::-1],
         silences=()
@@ -93,7 +95,7 @@ def _assess(situation: Situation, unchecked: list[Reason]) -> Assessment:
 
 def _verdict(situation: Situation, week: Summary, reasons: Sequence[Reason]) -> tuple[Attention, str]:
     at_rest: Attention = "learning" if situation.is_learning else "calm"
-    if first := next((one for one in reasons if one.attention != "calm" or one.explained_by), None):
+    if first := lead_of(reasons):
         headline = f"{first.headline} (explained)" if first.explained_by else first.headline
         return (at_rest if first.attention == "calm" else first.attention), headline
     if situation.is_learning:
@@ -102,7 +104,7 @@ def _verdict(situation: Situation, week: Summary, reasons: Sequence[Reason]) -> 
         return at_rest, needed if so_far else "No whole day has been recorded yet"
     if not any(day.status in ("usual", "unusual") for day in week.days):
         return at_rest, week.verdict
-    if situation.now - situation.heard > CURRENT:
+    if not situation.is_current:
         return at_rest, f"Nothing unusual up to {telling.since(situation.heard, situation.today)}"
     return at_rest, "Nothing unusual"
 

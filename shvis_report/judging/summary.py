@@ -127,7 +127,8 @@ def _count_doses(days: tuple[Day, ...]) -> tuple[DoseCount, ...]:
 def _verdict(summary: Summary, report: Report) -> tuple[Tone, str]:
     days = summary.days
     # Today may have nothing yet. Whether that is too long is for the assessment to say.
-    if len(days) > 1 and days[-1].status == "no_data" and days[-1].date == report.recording.as_of.date():
+    blanks = [day.status == "no_data" for day in days[-2:]]
+    if blanks == [False, True] and days[-1].date == report.recording.as_of.date():
         days = days[:-1]
     if all(day.status == "no_data" for day in days):
         return "attention", "Nothing recorded"
@@ -167,7 +168,7 @@ def _verdict(summary: Summary, report: Report) -> tuple[Tone, str]:
             doubts := sum(day.dose_unconfirmed for day in unexplained),
             f"a dose unconfirmed on {counted(doubts, 'day')}",
         ),
-        (not missed and any(one.kind == "pattern" for one in matters), "a standing pattern"),
+        (not missed and any(one.kind == "pattern" for one in matters), "a dose that is often not recorded"),
         (any(map(summary.is_current, changes)), "a lasting change"),
     )
     # In a daily run the last day is nearly always still being recorded; that alone is no caveat.

@@ -9,6 +9,7 @@ import pandas as pd
 from shvis_report.judging.present import amounts
 from shvis_report.judging.present.amounts import Dates
 from shvis_report.judging.present.dated import Dated, absences_of, occurrences_of
+from shvis_report.judging.present.telling import activity_names
 from shvis_report.judging.summary import WEEK, last_day
 from shvis_report.model.report import Report, Series
 from shvis_report.model.review import Comparison, Habit, Trend, UsualDay, UsualDays
@@ -133,7 +134,7 @@ def _usual_periods(report: Report) -> tuple[Dates, Dates | None] | None:
 def _usual_day(report: Report, period: Dates, done: dict[str, Dated]) -> UsualDay:
     dates = report.days.index.to_numpy("datetime64[D]")[report.days["whole"].to_numpy()]
     dates = dates[(dates >= np.datetime64(period[0])) & (dates <= np.datetime64(period[1]))]
-    names, families = (report.activities[column].to_dict() for column in ("name", "family"))
+    names, families = activity_names(report), report.activities["family"].to_dict()
     sleeps = [key for key in done if families[key] == "sleep"]
     habits = []
     if sleeps and {"sleep", "bedtime", "rising"} <= report.series.keys():

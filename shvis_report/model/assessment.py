@@ -1,6 +1,7 @@
 """How things stand for one resident at a stated time. Every output shows this, and decides nothing."""
 
 import datetime
+from collections.abc import Iterable
 from typing import Literal, get_args
 
 from pydantic import BaseModel
@@ -17,6 +18,7 @@ ATTENTION_NAMES: dict[Attention, str] = {
     "learning": "Still learning",
     "ended": "Record ended",
 }
+WHEREABOUTS = ("still", "out", "unseen", "unreadable", "unreachable", "silent", "down")  # kinds of Reason
 Status = Literal["usual", "unusual", "partial", "away", "no_data", "excluded", "learning"]
 
 
@@ -31,7 +33,12 @@ class Reason(BaseModel, frozen=True):
     date: datetime.date | None = None  # the day whose page shows it
     arose: datetime.datetime | None = None  # when it could first be known, with no zone
     is_new: bool = False  # since yesterday morning
+    can_wait: bool = False  # it may well pass by itself, and so is worth no message of its own
     explained_by: Note | None = None
+
+
+def lead_of(reasons: Iterable[Reason]) -> Reason | None:
+    return next((one for one in reasons if one.attention != "calm" or one.explained_by), None)
 
 
 class WeekDay(BaseModel, frozen=True):
@@ -62,6 +69,17 @@ class Assessment(BaseModel, frozen=True):
     notes: tuple[Note, ...] = ()  # the week's, the latest first
     # Lately, and so far as could matter to a notice about the whole system. The end is None while it lasts.
     silences: tuple[tuple[datetime.datetime, datetime.datetime | None], ...] = ()
+
+    @property
+    def lead(self) -> Reason | None:
+        """The reason that the headline names, if it names one."""
+        return None if self.attention == "ended" else lead_of(self.reasons)
+
+    @property
+    def unaccounted_for(self) -> Reason | None:
+        """The alarm, if there is one, that it is not known how the person is."""
+        alarms = (one for one in self.reasons if one.attention in ("urgent", "check"))
+        return next((one for one in alarms if one.kind in WHEREABOUTS), None)
 
     @property
     def is_new(self) -> bool:

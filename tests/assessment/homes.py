@@ -35,6 +35,10 @@ def until(rows, moment):
     return rows[rows["end" if "end" in rows else "time"] <= moment]
 
 
+def since(events, moment):
+    return events[events["time"] > moment].itertuples(index=False, name=None)
+
+
 def without(rows, first, last, activity=None):
     inside = (rows["end"] > first) & (rows["start"] < last)
     return rows[~(inside & (rows["activity"] == activity if activity else True))]

@@ -43,6 +43,15 @@ def test_an_explained_day_stays_visible_and_stops_asking(folder):
     assert (day.explained, day.needs_attention, len(day.notes)) == (True, False, 2)
 
 
+def test_a_note_on_something_else_does_not_explain_a_fall_that_reached_the_log_late(folder):
+    write(folder, FALL)
+    note(at(1, "00:00"), at(1, "10:00"), "Birthday party")
+    report = report_at(folder)
+    assert report.assessment.attention == "urgent"
+    assert report.assessment.lead.sentence.endswith("The note on that day seems to be about something else.")
+    assert summarise(report).notable[0].needs_attention
+
+
 @pytest.mark.parametrize("second", [at(1, "08:55"), at(1, "19:00"), at(0, "07:00")])
 def test_a_note_never_quietens_a_later_fall(folder, second):
     write(folder, plus(FALL, row("Fall", second)))

@@ -24,6 +24,7 @@ from tests.assessment.homes import (
     report_at,
     row,
     sensed,
+    since,
     stops,
     until,
     verdict,
@@ -70,6 +71,44 @@ def test_the_limit_of_silence_is_a_setting(folder):
 def test_times_carry_the_homes_zone(folder):
     assessment = assess(folder, EVENING, settings='timezone = "Asia/Tokyo"')
     assert assessment.expires.isoformat() == "2027-01-04T21:00:00+09:00"
+
+
+def test_a_dose_that_a_late_diary_does_not_reach_is_told_and_then_wants_an_eye(folder):
+    assert not assess(folder, EVENING).reasons
+    noon = report_at(folder, at(0, "12:00")).assessment
+    assert (noon.attention, noon.lead) == ("calm", None)
+    assert "nothing is known yet of morning medication" in noon.reasons[0].sentence
+    night = report_at(folder, at(0, "20:45")).assessment
+    assert verdict(night) == ("watch", "Morning medication not confirmed today")
+    assert night.lead.can_wait
+
+
+def test_a_fall_with_nothing_after_it_stays_on_top(folder):
+    assessment = assess(folder, plus(until(diary(), at(3, "10:00")), row("Fall", at(3, "10:00"))))
+    assert verdict(assessment) == ("check", "Fall recorded at 10:00 on Friday, and no activity since")
+    assert assessment.week_verdict == "1 unusual day with an emergency and 3 days with nothing recorded"
+
+
+def test_stillness_is_not_told_as_a_gap_in_the_record_or_beside_a_calm_week(folder):
+    evening = assess(folder, stops(sensed(), at(1, "19:27")), at(1, "23:30"))
+    assert (evening.attention, evening.week_verdict) == ("urgent", "No unusual day before today")
+    morning = report_at(folder).assessment
+    assert (morning.today, morning.last_night) == ("No movement today.", "Not seen to go to bed.")
+
+
+def test_stillness_that_has_ended_is_told_for_a_day(folder):
+    events = sensed(35)
+    events = plus(until(stops(events, at(1, "11:10")), at(1, "15:30")), *since(events, at(1, "15:30")))
+    assessment = assess(folder, events, at(1, "16:00"))
+    assert assessment.attention == "watch"
+    assert assessment.headline.startswith("No movement for 4 h")
+    assert assessment.lead.is_new
+
+
+def test_a_night_is_last_night_and_not_today(folder):
+    out = row("leave_home", at(0, "02:10"), 0.3), row("enter_home", at(0, "03:00"), 0.3)
+    assessment = assess(folder, plus(without(diary(), at(0, "02:00"), at(0, "03:00")), *out))
+    assert verdict(assessment) == ("check", "Out of the home last night")
 
 
 def test_a_record_ends_after_thirty_days(folder):
@@ -176,7 +215,7 @@ def test_an_apps_missed_doses_are_no_sign_of_the_person(folder):
 
 def test_an_emergency_just_before_a_long_silence_is_still_told(folder):
     assessment = assess(folder, plus(until(diary(), at(12, "10:00")), row("Paramedics", at(12, "10:00"))))
-    assert [reason.kind for reason in assessment.reasons] == ["silent", "emergency"]
+    assert [reason.kind for reason in assessment.reasons] == ["emergency", "silent"]
     assert assessment.reasons[1].sentence.endswith("No activity has been recorded since.")
 
 
@@ -197,6 +236,9 @@ def test_a_home_that_cannot_be_reached_says_so_at_once(folder):
     unreachable = replace(report, recording=replace(report.recording, unreachable_since=at(0, "07:00")))
     expected = "check", "The home cannot be reached; last heard at 06:30 today"
     assert verdict(assessed(unreachable).assessment) == expected
+    assert not assessed(unreachable).assessment.lead.can_wait
+    restarting = replace(unreachable.recording, as_of=at(0, "07:00"))
+    assert assessed(replace(report, recording=restarting)).assessment.lead.can_wait
 
 
 @pytest.mark.parametrize(

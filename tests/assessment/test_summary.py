@@ -26,7 +26,7 @@ def report_of(week, findings=None):
         ("!uuuuuuu", "calm", "Nothing unusual"),
         ("uuuuuup", "calm", "Nothing unusual"),
         ("uu!uu!u", "attention", "2 unusual days"),
-        ("uu!uu__", "attention", "1 unusual day and 1 day with nothing recorded"),
+        ("uu!uu__", "attention", "1 unusual day and 2 days with nothing recorded"),
         ("u_______", "attention", "Nothing recorded"),
         ("uuuaaau", "unknown", "4 usual days and 3 days away"),
         ("uppuuuu", "unknown", "5 usual days and 2 days partly recorded"),

@@ -53,8 +53,11 @@ def absence(situation: Situation) -> Reason | None:
         f"{went_out}, and has not come back" if arose <= known else f"{went_out}; no return is recorded"
     )
     sentence = f"Went out at {telling.stamped(left)}, {telling.lasting(now - left)} ago. "
-    sentence += "That is in the night for this person." if _is_night(situation, left) else usual
-    if now - heard >= STEPPING_OUT:
+    if _is_night(situation, left):
+        sentence += "That is in the night for this person."
+    else:
+        sentence += "They were still out at night, which is rare for them." if at_night else usual
+    if not situation.is_current or (arose > heard and now - heard >= STEPPING_OUT):
         sentence += f" The record stops at {telling.stamped(heard)}, so a return may not have arrived yet."
     stirred = situation.seen - left >= STEPPING_OUT and situation.moves is not None
     if stirred:

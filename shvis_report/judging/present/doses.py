@@ -31,6 +31,10 @@ def dose_reasons(situation: Situation, week: Summary, until: datetime) -> Iterat
             yield _overdue(situation, day.date, dose, is_regular=dose.key not in standing)
         if day.status in ("usual", "unusual") and by_state["unknown"] and day.date < situation.running_day:
             yield _unconfirmed(situation, day.date, by_state["unknown"])
+        elif not situation.is_silent:
+            unheard = by_state["pending"] + [one for one in by_state["unknown"] if one.due > situation.heard]
+            if late := [one for one in unheard if situation.now - one.due >= LONG_OVERDUE]:
+                yield _awaited(situation, day.date, late)
 
 
 def _named(doses: list[Dose]) -> str:
@@ -71,6 +75,24 @@ def _overdue(situation: Situation, day: date, dose: Dose, is_regular: bool) -> R
         arose=dose.due,
         day=day,
         note=explaining.explanation(situation.notes, day, day, dose.due, foreseeable=True),
+    )
+
+
+def _awaited(situation: Situation, day: date, doses: list[Dose]) -> Reason:
+    """The record stops before they were due. It may only be late itself, so that is no alarm at first."""
+    arose = min(dose.due for dose in doses) + situation.silent_after / 2
+    return situation.reason(
+        "unconfirmed_dose",
+        day,
+        "watch" if arose <= situation.now else "calm",
+        f"{_named(doses)} not confirmed {telling.on(day, situation.today)}",
+        f"{telling.dated(day)}: nothing is known yet of {telling.in_sentence(_named(doses))}, "
+        f"because the record stops at {telling.stamped(situation.heard)}.",
+        arose=arose,
+        day=day,
+        is_new=situation.yesterday_morning <= arose <= situation.now,
+        can_wait=True,
+        note=explaining.explanation(situation.notes, day, day, None),
     )
 
 

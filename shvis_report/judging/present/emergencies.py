@@ -1,14 +1,14 @@
 """Falls and other emergencies, each told by its own time."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from textwrap import shorten
 
 import numpy as np
 
 from shvis_report.judging.present import explaining, telling
 from shvis_report.judging.present.situation import URGENT_FOR, Situation
-from shvis_report.model.assessment import Reason
+from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.wording import clock_at
 
 ONE_EMERGENCY = 30  # minutes within which rows of one label are one event
@@ -22,29 +22,38 @@ def emergencies(situation: Situation, since: date) -> Iterator[Reason]:
         spans = situation.spans(same)
         events = spans.joined(ONE_EMERGENCY)
         for start, end in zip(events.start, events.end, strict=True):
-            began, latest = situation.moment(start), situation.moment(spans.start[spans.start <= end][-1])
+            latest = situation.moment(spans.start[spans.start <= end][-1])
             if latest.date() >= since:
-                # Small hours can be put down to either date.
-                first = (began - timedelta(minutes=max(situation.report.hours.opens, 0))).date()
-                yield situation.reason(
-                    "emergency",
-                    f"{activity}:{began:%Y-%m-%dT%H:%M}",
-                    "urgent" if situation.now - latest <= URGENT_FOR else "watch",
-                    f"{name} recorded at {telling.at(began, situation.today)}",
-                    f"{name} recorded at {telling.stamped(began)}. {_afterwards(situation, end)}",
-                    arose=latest,
-                    day=began.date(),
-                    note=explaining.explanation(situation.notes, first, latest.date(), latest),
-                )
+                yield _emergency(situation, str(activity), name, situation.moment(start), latest, end)
 
 
-def _afterwards(situation: Situation, end: float) -> str:
+def _emergency(
+    situation: Situation, activity: str, name: str, began: datetime, latest: datetime, end: float
+) -> Reason:
+    again = _next_activity(situation, end)
+    headline = f"{name} recorded at {telling.at(began, situation.today)}"
+    sentence = f"{name} recorded at {telling.stamped(began)}. "
+    sentence += f"The next activity was at {again}." if again else "No activity has been recorded since."
+    attention: Attention = "urgent" if situation.now - latest <= URGENT_FOR else "watch"
+    if not again and attention == "watch":  # time has passed, but nothing says that it is over
+        attention, headline = "check", f"{headline}, and no activity since"
+    # Small hours can be put down to either date.
+    first = (began - timedelta(minutes=max(situation.report.hours.opens, 0))).date()
+    note = explaining.explanation(explaining.about_harm(situation.notes), first, latest.date(), latest)
+    if not note and explaining.explanation(situation.notes, first, latest.date(), latest):
+        sentence += " The note on that day seems to be about something else."
+    which = f"{activity}:{began:%Y-%m-%dT%H:%M}"
+    return situation.reason(
+        "emergency", which, attention, headline, sentence, arose=latest, day=began.date(), note=note
+    )
+
+
+def _next_activity(situation: Situation, end: float) -> str:
     rows = situation.logged[situation.logged["family"] != "emergency"]
     signs = situation.minutes(rows["start"])
     if situation.moves is not None:
         signs = np.append(signs, situation.minutes(situation.moves["time"]))
     if not (signs >= end).any():
-        return "No activity has been recorded since."
+        return ""
     again = situation.moment(signs[signs >= end].min())
-    when = clock_at(again) if again.date() == situation.moment(end).date() else telling.stamped(again)
-    return f"The next activity was at {when}."
+    return clock_at(again) if again.date() == situation.moment(end).date() else telling.stamped(again)

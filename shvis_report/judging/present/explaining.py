@@ -5,10 +5,19 @@ from datetime import date, datetime, time, timedelta
 
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Change, Finding, Matter, Report
+from shvis_report.model.vocabulary.words import any_of, words_of
 
 # Findings that say someone may have come to harm, which no note can foresee.
 GRAVE = ("emergency", "stillness", "out_at_night")
 DRIFTS_ON = timedelta(days=28)  # a trend that is still moving this long after a note is news again
+_OF_HARM = any_of(
+    r"fall\w*|fell|slip\w*|trip\w*|stumbl\w*|tumbl\w*|collaps\w*|faint\w*|floor|chok\w*|seizure|fire|smoke",
+    r"emergenc\w*|incident|accident\w*|alarm|alert|button|pendant|cord|false|mistake\w*|error|test\w*|drill",
+    r"ambulance|paramedics?|hospital|a and e|doctor|dr|gp|nurse|999|911|112|111",
+    r"(un)?(hurt|harm|injur)\w*|bruis\w*|pain|fine|ok|okay|alright|all right|well|safe|recover\w*",
+    r"check\w*|seen|assessed|attended|helped|rang|phoned|called|spoken?|dealt|handled|sorted|resolved",
+    r"know\w*|aware|explained|reviewed|followed up",
+)
 
 
 def explanation(
@@ -25,7 +34,13 @@ def explanation(
     return None
 
 
+def about_harm(notes: Iterable[Note]) -> list[Note]:
+    """An emergency can reach the log hours late, so a note on a birthday party does not explain one."""
+    return [note for note in notes if _OF_HARM.search(words_of(note.text))]
+
+
 def explanation_of(finding: Finding, day: date, notes: Iterable[Note]) -> Note | None:
+    notes = about_harm(notes) if finding.kind == "emergency" else notes
     arose = finding.at or (finding.window[0] if finding.window else None)
     return explanation(notes, day, day, arose, foreseeable=finding.kind not in GRAVE)
 

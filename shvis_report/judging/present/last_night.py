@@ -7,6 +7,7 @@ import pandas as pd
 
 from shvis_report.judging.present import amounts, telling
 from shvis_report.judging.present.situation import Situation
+from shvis_report.model.presence import SLEEP
 from shvis_report.model.report import Report
 from shvis_report.model.wording import clock, clock_at, counted, duration
 
@@ -35,6 +36,10 @@ def _unfinished(situation: Situation, day: date) -> str:
     rows = rows[rows["activity"].map(report.activities["family"]) == "sleep"]
     if situation.is_in_bed and not situation.is_silent:
         return "The night is not over yet." if situation.now.hour < NOON else "Not seen to get up yet."
+    if _was_blind(situation, day) and not situation.is_silent:
+        return "Not measured, because a sensor that shows the night was not working."
+    if rows.empty and situation.is_watched and situation.seen.date() < day:
+        return "Not seen to go to bed."
     if rows.empty or situation.is_silent:
         is_early = situation.now - situation.seen < A_NIGHT and situation.now.hour < NOON
         return "Nothing is recorded of the night yet." if is_early else "Last night was not recorded."
@@ -42,6 +47,14 @@ def _unfinished(situation: Situation, day: date) -> str:
     length = duration(situation.spans(rows).joined().minutes.sum())
     hours = f"between {clock_at(rows['start'].min())} and {clock_at(rows['end'].max())}"
     return f"{opening} {length} {hours}, as far as the record goes."
+
+
+def _was_blind(situation: Situation, day: date) -> bool:
+    presence = situation.report.recording.presence
+    if presence is None or not situation.report.series["sleep"].estimated:
+        return False
+    blind, cut = presence.blind, pd.Timestamp(day) + timedelta(minutes=situation.report.hours.opens)
+    return bool(((blind["activity"] == SLEEP) & (blind["start"] <= cut) & (cut < blind["end"])).any())
 
 
 def _sleep(report: Report, day: date, length: float) -> str:

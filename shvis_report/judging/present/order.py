@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from shvis_report.model.assessment import ATTENTION, Reason
+from shvis_report.model.assessment import ATTENTION, WHEREABOUTS, Reason
 
 # Within a level, the gravest first. "" stands for every other kind.
 KINDS = (
-    "emergency", "still", "out", "unseen", "unreadable", "unreachable", "silent", "down",
+    "emergency", *WHEREABOUTS,
     "stopped", "missed_dose", "not_done", "overdue_dose", "stillness", "out_at_night", "rule", "spell", "",
     "resumed", "change", "pattern", "new_label", "sensor", "trip", "gap", "unconfirmed_dose",
     "unchecked_rule",

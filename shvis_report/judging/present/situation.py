@@ -16,6 +16,7 @@ from shvis_report.model.vocabulary.activities import Meaning, meanings_of
 from shvis_report.model.vocabulary.words import any_of, words_of
 
 URGENT_FOR = timedelta(hours=48)
+CURRENT = timedelta(hours=2)  # after which a reader is told how far the record goes
 AT_THE_DOOR = timedelta(minutes=5)
 AT_HOME = 60  # minutes of movement
 BACK_TO_BED = 45  # minutes up, after which returning to bed does not undo having got up
@@ -68,6 +69,15 @@ class Situation:
     @property
     def is_silent(self) -> bool:
         return self.now - self.arrived >= self.silent_after
+
+    @property
+    def is_current(self) -> bool:
+        return self.now - self.heard <= CURRENT
+
+    @property
+    def is_watched(self) -> bool:
+        """This home's sensors are reporting, so that to hear nothing of the person means something."""
+        return self.moves is not None and self.now - self.arrived <= CURRENT and not self.down_since
 
     @property
     def is_stale(self) -> bool:
@@ -227,6 +237,7 @@ class Situation:
         arose: datetime,
         day: date | None = None,
         is_new: bool | None = None,
+        can_wait: bool = False,
         note: Note | None = None,
     ) -> Reason:
         """`which` tells it from other matters of its kind, and `note` explains it."""
@@ -240,6 +251,7 @@ class Situation:
             date=day if recorded else None,
             arose=arose,
             is_new=not note and (arose >= self.yesterday_morning if is_new is None else is_new),
+            can_wait=can_wait,
             explained_by=note,
         )
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
+from shvis_report.model.presence import SLEEP
+from shvis_report.model.report import Report
 from shvis_report.model.time import DAY
 from shvis_report.model.wording import WEEKDAYS, clock_at, counted, day_month, duration, full_date, listed
 
@@ -72,6 +74,13 @@ def together(names: Sequence[str]) -> str:
 def in_room(room: str) -> str:
     """With a space before it, or nothing where the room is unknown."""
     return f" in the {in_sentence(room)}" if room else ""
+
+
+def activity_names(report: Report) -> dict[str, str]:
+    """For a carer. Sensors show time in bed, and not sleep."""
+    rows, names = report.recording.intervals, report.activities["name"].to_dict()
+    is_derived = (rows["source"] == "derived") & (rows["activity"] == SLEEP)
+    return {str(key): "In bed" if key == SLEEP and is_derived.any() else name for key, name in names.items()}
 
 
 def capitalised(text: str) -> str:

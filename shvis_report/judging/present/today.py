@@ -27,11 +27,9 @@ def today_so_far(situation: Situation) -> str:
     if situation.is_silent or (
         situation.seen < midnight and not in_bed and situation.running_day == situation.today
     ):
-        return (
-            "Nothing has been recorded today."
-            if situation.seen < midnight
-            else f"{telling.capitalised(_last_sign(situation))}."
-        )
+        if situation.seen >= midnight:
+            return f"{telling.capitalised(_last_sign(situation))}."
+        return "No movement today." if situation.is_watched else "Nothing has been recorded today."
     parts = [] if math.isnan(rising) else [f"up at {clock(rising)}"]
     is_away = situation.left is not None and situation.left < opens
     if (parts or not in_bed) and not is_away:  # or else their day at home has not begun

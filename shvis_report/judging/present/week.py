@@ -1,5 +1,6 @@
 """What the week holds: emergencies, unusual days, standing matters, lasting changes and failing sensors."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
@@ -14,6 +15,7 @@ from shvis_report.model.report import Finding
 from shvis_report.model.wording import counted, listed
 
 _OF_BEING_MISSING = ("stillness", "out_at_night", "silence", "absent", "more", "less", "late")
+_NIGHT_TODAY = re.compile(r"(at|in the|in a broken) night today$")
 _TOLD_ELSEWHERE = ("emergency", "missed_dose", "spell")
 
 
@@ -25,7 +27,9 @@ def week_reasons(situation: Situation, week: Summary, until: datetime) -> Iterat
     blank = [day.date for day in week.days if day.status == "no_data"]
     for day in week.days:
         for finding in day.findings:
-            is_worth_telling = finding.alarming or finding.kind in ("new_label", "not_done")
+            # Stillness was urgent while it lasted, so whoever heard of it is told how it ended.
+            was_urgent = finding.kind == "stillness" and day.date >= situation.yesterday_morning.date()
+            is_worth_telling = finding.alarming or was_urgent or finding.kind in ("new_label", "not_done")
             if is_worth_telling and not _is_told(situation, finding, until, blank):
                 yield _finding(situation, day.date, finding)
     yield from _matters(situation, week)
@@ -53,12 +57,13 @@ def _finding(situation: Situation, day: date, finding: Finding) -> Reason:
     hour = f"T{finding.window[0]:%H:%M}" if finding.kind == "rule" and finding.window else ""
     attention: Attention = "check" if is_new and finding.alarming else "watch"
     if finding.kind == "new_label" and not _may_be_grave(situation, finding.subject):
-        attention = "calm"
+        attention, is_new = "calm", False
+    headline = f"{finding.headline} {telling.on(day, situation.today)}"
     return situation.reason(
         finding.kind,
         f"{finding.subject}:{day}{hour}",
         attention,
-        f"{finding.headline} {telling.on(day, situation.today)}",
+        _NIGHT_TODAY.sub("last night", headline),
         f"{telling.dated(day)}: {finding.sentence}",
         arose=datetime.combine(day, time()),
         day=day,

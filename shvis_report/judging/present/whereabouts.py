@@ -12,6 +12,7 @@ from shvis_report.model.presence import Stillness
 from shvis_report.model.wording import clock, duration
 
 NEVER_STILL = timedelta(hours=24)  # longer than anyone's own limit, and so in force from the first day
+RESTARTING = timedelta(minutes=45)  # a system that is being updated misses a pull or two
 
 
 def whereabouts(situation: Situation) -> Iterator[Reason]:
@@ -65,7 +66,7 @@ def _unseen(situation: Situation) -> Reason | None:
 
 
 def _still(situation: Situation, pause: Stillness) -> Reason:
-    start = max(pause.start, situation.seen) if pause.kind == "still" else pause.start
+    start = max(pause.start, situation.seen) if pause.kind == "still" and not pause.stirred else pause.start
     since, then = telling.since(start, situation.today), telling.stamped(start)
     headline, seen = {
         "still": (
@@ -77,7 +78,12 @@ def _still(situation: Situation, pause: Stillness) -> Reason:
             f"Went into the bathroom at {then}, and was not seen to leave.",
         ),
         "not_up": (f"Not up: in bed since {since}", f"Seems to have been in bed since {then}."),
-    }[pause.kind]
+        "stirred": (
+            f"Hardly any activity since {since}",
+            f"The last clear activity was at {then}{telling.in_room(pause.room)}. Since then a sensor has "
+            f"fired only now and then, last at {telling.stamped(situation.seen)}.",
+        ),
+    }["stirred" if pause.stirred else pause.kind]
     sentences = [seen]
     if pause.usual and pause.kind == "not_up":
         sentences.append(f"Usually up at about {clock(pause.usual)}.")
@@ -88,7 +94,7 @@ def _still(situation: Situation, pause: Stillness) -> Reason:
         sentences.append("Nothing else has arrived either, so it may be the record that has stopped.")
     elif situation.heard > situation.arrived == situation.seen:
         sentences.append("Nothing has come from this home since, although the others in its log are heard.")
-    elif situation.heard > start:
+    elif situation.heard > start and not pause.stirred:
         sentences.append(f"The system was still running {telling.lasting(situation.heard - start)} later.")
     if pause.may_be_out:
         sentences.append("No outside door is watched, so they may be out.")
@@ -122,7 +128,8 @@ def _unreachable(situation: Situation, failing_since: datetime) -> Reason:
         f"The home’s system has not answered since {telling.stamped(failing_since)}; its power or internet "
         f"may be off. Nothing is known after {telling.stamped(situation.heard)}."
     )
-    return _unknown(situation, "unreachable", situation.heard, failing_since, "check", headline, sentence)
+    reason = _unknown(situation, "unreachable", situation.heard, failing_since, "check", headline, sentence)
+    return reason.model_copy(update={"can_wait": situation.now - situation.heard < RESTARTING})
 
 
 def _unknown(

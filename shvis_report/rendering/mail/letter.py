@@ -95,7 +95,8 @@ class Letter:
 
 def reason_fact(reason: Reason, whose: str = "") -> Fact:
     pressing = reason.attention in ("urgent", "check") or (reason.attention == "watch" and reason.is_new)
-    return Fact(words=f"{whose}{reason.headline}.", attention=reason.attention, alerts=pressing)
+    alerts = pressing and not reason.can_wait
+    return Fact(words=f"{whose}{reason.headline}.", attention=reason.attention, alerts=alerts)
 
 
 def note_words(note: Note) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from shvis_report.judging.present.telling import activity_names
 from shvis_report.judging.summary import Day
 from shvis_report.model.report import Report
 from shvis_report.model.time import DAY, HOUR
@@ -78,7 +79,7 @@ def _cells(spans: pd.DataFrame, origin: datetime, count: int) -> NDArray[np.intp
 def _spans(report: Report, opens: datetime, closes: datetime) -> pd.DataFrame:
     """start, end, family and name, in the order of painting: the brief go over the long."""
     own = report.intervals[(report.intervals["end"] >= opens) & (report.intervals["start"] < closes)]
-    spans = own.join(report.activities[["family", "name"]], on="activity")
+    spans = own.join(report.activities[["family"]].assign(name=activity_names(report)), on="activity")
     if not report.absences.empty:
         away = report.absences[(report.absences["end"] >= opens) & (report.absences["start"] < closes)]
         spans = pd.concat([spans, away.assign(family="out", name=FAMILY_NAMES["out"])])

@@ -1,9 +1,11 @@
 """One resident's folder: the carer's pages, and then the analyst's."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 
+from shvis_report.judging.present.telling import activity_names
 from shvis_report.judging.summary import Day, Summary, days_of, summarise
 from shvis_report.judging.trends import trends_of, usual_days
 from shvis_report.model.report import Report
@@ -32,12 +34,13 @@ def resident_folder(report: Report, frame: Frame) -> dict[str, str]:
     """Files by their path inside the folder."""
     days = days_of(report, report.days.index[0].date(), report.days.index[-1].date())
     page, analyst = partial(frame.resident_page, report), analyst_part(report, frame)
-    trends = trends_of(report)
+    trends, names = trends_of(report), activity_names(report)
+    palette = replace(analyst.palette, names=[names[key] for key in analyst.palette.keys])
     return {
-        "index.html": _today_page(report, days, trends, analyst.palette, page),
+        "index.html": _today_page(report, days, trends, palette, page),
         "trends.html": trends_page(report, trends, page),
         **review_pages(report, page),
-        **day_pages(report, days, analyst, page),
+        **day_pages(report, days, replace(analyst, palette=palette), page),
         "guide.html": page("guide.html"),
         **analyst.files,
         **quality_files(report, frame),
