@@ -73,11 +73,12 @@ function chosenSettings(form, rows) {
 
   // A row that was never ticked by hand stays automatic.
   const isByHand = (row) => row.isReticked || (row.wasGroup && row.group && categories.has(row.key));
-  const byHand = Map.groupBy(rows.filter(isByHand), ({ owner }) => owner);
+  const byHand = rows.filter(isByHand);
   for (const { key, wasGroup, members } of regrouped) {
     if (wasGroup && categories.has(key) && !members.includes(key)) categories.set(key, null);
   }
-  for (const [owner, own] of byHand) {
+  for (const owner of new Set(byHand.map((row) => row.owner))) {
+    const own = byHand.filter((row) => row.owner === owner);
     if (own.some(({ isEdited }) => isEdited)) categories.set(owner, [...new Set(own.flatMap(({ ticked }) => ticked))]);
   }
   const tables = Object.entries({ groups, categories, renamed }).map(([name, table]) => [name, Object.fromEntries(table)]);
