@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import re
 import sys
 from io import TextIOWrapper
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from shvis_report.commands import home_assistant, sharing, workers
+from shvis_report.commands import sharing, workers
 from shvis_report.commands.options import ConfigFile, Logs, NowOption, Out, gather
 from shvis_report.errors import ShvisError
 
@@ -96,10 +97,12 @@ def init(
     ] = None,
 ) -> None:
     """Write a commented shvis.toml from what the logs, or a Home Assistant, hold."""
-    if any(map(home_assistant.is_address, logs)):
+    if any(map(is_address, logs)):
         if len(logs) > 1 or timezone:
             raise typer.BadParameter("Give one address at a time, with no log and no --timezone.")
-        lines = home_assistant.init_from_address(logs[0], config, name, certificate)
+        from shvis_report.commands.home_assistant_starter import add_home
+
+        lines = add_home(logs[0], config, name, certificate)
     elif name or certificate:
         raise typer.BadParameter("--name and --certificate go with an address.")
     else:
@@ -107,6 +110,13 @@ def init(
 
         lines = write_starter(list(map(Path, logs)), config, timezone)
     typer.echo("\n".join(lines))
+
+
+def is_address(text: str) -> bool:
+    """Whether an argument is a server's address, with its scheme or else its port, and not a file."""
+    return (
+        bool(re.match(r"(?i)https?://|[\w.-]{2,}:\d+(/|$)|[\w-]+\.local$", text)) and not Path(text).exists()
+    )
 
 
 @app.command()
@@ -168,5 +178,19 @@ def note(
     typer.echo(noting.note(resident, date, text, by, explained, config, Now(now)))
 
 
-for command in (home_assistant.pull, sharing.export, sharing.email, sharing.publish):
+@app.command()
+def pull(config: ConfigFile = None, now: NowOption = None) -> None:
+    """Fetch new history from Home Assistant."""
+    from shvis_report.commands import terminal
+    from shvis_report.commands.pulling import pull_all
+    from shvis_report.config import load_config
+    from shvis_report.model.time import Now
+
+    messages, problems = pull_all(load_config(config), Now(now))
+    for message in messages:
+        typer.echo(message)
+    terminal.finish(problems)
+
+
+for command in (sharing.export, sharing.email, sharing.publish):
     app.command()(command)

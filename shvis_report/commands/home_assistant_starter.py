@@ -1,12 +1,10 @@
 """The settings and the sensors table that `init` writes for a Home Assistant."""
 
-import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from zoneinfo import available_timezones
 
-import tomlkit
-
+from shvis_report.commands.starter import refuse_existing, toml_value, written_path
 from shvis_report.config import load_config, parse_config
 from shvis_report.errors import ConfigError
 from shvis_report.model.ids import slug
@@ -53,8 +51,10 @@ token_env = {token_env}
 """
 
 
-def add_home(address: str, config_path: Path, name: str | None, certificate: Path | None) -> list[str]:
-    """Nothing is written unless all of it can be, and nothing that exists is replaced."""
+def add_home(
+    address: str, config_path: Path, name: str | None = None, certificate: Path | None = None
+) -> list[str]:
+    """Add it to the config, or make one, and return what to say. Nothing that exists is replaced."""
     exists, origin = config_path.exists(), origin_of(address)
     config = load_config(config_path) if exists else Config()
     homes = {key: each.home_assistant for key, each in config.residents.items() if each.home_assistant}
@@ -69,8 +69,7 @@ def add_home(address: str, config_path: Path, name: str | None, certificate: Pat
     table = config_path.with_name(f"sensors-{slug(name)}.csv" if config.residents else "sensors.csv")
     if slug(name) in map(slug, config.residents):
         raise ConfigError(f"{config_path} has a resident called {name}. Give this one another with --name.")
-    if table.exists():
-        raise ConfigError(f"{table} exists already. Move it, or name another folder’s file with --config.")
+    refuse_existing(table)
 
     addition = _resident(name, home, table, settings)
     parse_config((config_path.read_text(encoding="utf-8-sig") if exists else OPENING) + addition, config_path)
@@ -134,14 +133,10 @@ def _resident(name: str, home: Home, table: Path, settings: HomeAssistant) -> st
         "url": settings.url,
         "token_env": settings.token_env,
     }
-    text = RESIDENT.format(id=slug(name), **{key: _toml(value) for key, value in values.items()})
+    text = RESIDENT.format(id=slug(name), **{key: toml_value(value) for key, value in values.items()})
     if settings.certificate:
-        text += f"certificate = {_toml(os.path.relpath(settings.certificate, table.parent))}\n"
+        text += f"certificate = {toml_value(written_path(settings.certificate, table.parent))}\n"
     return text
-
-
-def _toml(value: str) -> str:
-    return tomlkit.item(value).as_string()
 
 
 def _columns(sensors: Mapping[str, Described]) -> Iterator[str]:

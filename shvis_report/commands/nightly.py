@@ -9,7 +9,6 @@ from typing import Any
 import typer
 
 from shvis_report.commands.building import show_build
-from shvis_report.commands.home_assistant import pull_all
 from shvis_report.commands.run import Inputs, Results, analyse_all, explained
 from shvis_report.commands.sharing import push_copy, show_mail, show_published
 from shvis_report.delivery.job import Job
@@ -29,11 +28,14 @@ class _Step:
 def nightly(config: Config, now: Now, only_new: bool) -> list[str]:
     """Returns every problem."""
     problems: list[str] = []
-    with _stopping_nothing("pull", problems):
-        pulled = pull_all(config, now)
-        problems += pulled.problems
-        for message in pulled.messages:
-            typer.echo(message)
+    if any(resident.home_assistant for resident in config.residents.values()):
+        from shvis_report.commands.pulling import pull_all
+
+        with _stopping_nothing("pull", problems):
+            messages, failures = pull_all(config, now)
+            problems += failures
+            for message in messages:
+                typer.echo(message)
     inputs = Inputs(find_sources([], config), config, now, unattended=True)
 
     with ExitStack() as every:

@@ -1,6 +1,6 @@
 """Each resident's pull, and what is said about it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 
@@ -9,6 +9,7 @@ from shvis_report.model.ids import slug
 from shvis_report.model.settings import Config, Resident
 from shvis_report.model.time import Now
 from shvis_report.model.wording import clock_at, counted, day_month, listed
+from shvis_report.reading.home_assistant.address import EXAMPLE
 from shvis_report.reading.home_assistant.entities import in_table, may_be_read
 from shvis_report.reading.home_assistant.pull import Fetched, pull
 from shvis_report.reading.home_assistant.recognise import manifest_of
@@ -19,8 +20,13 @@ from shvis_report.reading.sensor_table import read_sensor_table
 HOMES_AT_ONCE = 8
 
 
-def pull_each(keys: Sequence[str], config: Config, now: Now) -> tuple[list[str], list[str]]:
-    """The messages and the problems, in the order of the residents."""
+def pull_all(config: Config, now: Now) -> tuple[list[str], list[str]]:
+    """The messages and the problems, in the order of the residents. One home's failure stops no other."""
+    keys = [key for key, resident in config.residents.items() if resident.home_assistant]
+    if not keys:
+        raise ConfigError(
+            f"No resident has a Home Assistant. Run `shvis-report init {EXAMPLE}`, with its own address."
+        )
     messages, problems = [], []
     with ThreadPoolExecutor(HOMES_AT_ONCE) as pool:
         pulls = [pool.submit(_pull, slug(key), config.settings_for(slug(key)), now) for key in keys]

@@ -18,7 +18,8 @@ from shvis_report.model.time import Now
 from shvis_report.model.vocabulary.outcomes import Outcome
 from shvis_report.model.vocabulary.sensors import Described, Kind, table_text, what_they_tell
 from shvis_report.model.wording import counted, date_range
-from shvis_report.reading.sources import Source, find_sources, is_sensor_table
+from shvis_report.reading.folders import is_sensor_table
+from shvis_report.reading.sources import Source, find_sources
 
 OPENING = """\
 # Settings for shvis-report. Paths are relative to this file.
@@ -52,9 +53,9 @@ def write_starter(logs: Sequence[Path], config_path: Path, timezone: str | None 
     """
     if config_path.exists():
         raise ConfigError(f"{config_path} exists already. Move it, or name another file with --config.")
-    zone = f"timezone = {_toml(timezone)}" if timezone else '#timezone = "Europe/London"'
+    zone = f"timezone = {toml_value(timezone)}" if timezone else '#timezone = "Europe/London"'
     defaults = parse_config(zone, config_path)
-    lines = [OPENING.format(title=_toml(defaults.title), zone=zone, k=defaults.k)]
+    lines = [OPENING.format(title=toml_value(defaults.title), zone=zone, k=defaults.k)]
     tables, said = {}, []
     for source in find_sources(logs, defaults):
         reports, problem = _reports(source, defaults)
@@ -69,9 +70,13 @@ def write_starter(logs: Sequence[Path], config_path: Path, timezone: str | None 
     return [*said, f"Wrote {config_path}. Edit it as you like, and then run shvis-report build."]
 
 
-def _write_new(files: Mapping[Path, str]) -> None:
-    for path in filter(Path.exists, files):
+def refuse_existing(*paths: Path) -> None:
+    for path in filter(Path.exists, paths):
         raise ConfigError(f"{path} exists already. Move it, or name another folder’s file with --config.")
+
+
+def _write_new(files: Mapping[Path, str]) -> None:
+    refuse_existing(*files)
     try:
         for path, text in files.items():
             with path.open("x", encoding="utf-8", errors="replace") as file:
@@ -107,14 +112,14 @@ def _resident(
 ) -> Iterator[str]:
     yield f"\n[residents.{source.id}]"
     yield from _comment(problem)
-    yield f"{'#' if source.name == source.id else ''}name = {_toml(source.name)}"
+    yield f"{'#' if source.name == source.id else ''}name = {toml_value(source.name)}"
     yield from _comment('A pattern, as in "logs/*.csv", joins many files into one record.')
-    yield f"logs = {_toml([_relative(file, folder) for file in source.files])}"
+    yield f"logs = {toml_value([written_path(file, folder) for file in source.files])}"
     yield from _floor_plan(source.files[0].parent, table, folder)
     yield from _outcomes(reports)
     for report in reports:
         if report.recording.id != source.id:
-            yield f"\n[residents.{report.recording.id}]\n#name = {_toml(report.name)}"
+            yield f"\n[residents.{report.recording.id}]\n#name = {toml_value(report.name)}"
         yield from _dates(report)
         yield from _activities(report)
     yield ""
@@ -125,9 +130,9 @@ def _floor_plan(home: Path, table: Path | None, folder: Path) -> Iterator[str]:
     pictures = (file for file in beside if file.suffix.lower() in PICTURE_SUFFIXES)
     tables = (file for file in beside if file.suffix.lower() == ".csv" and is_sensor_table(file))
     yield from _comment("A picture of the home, and a table of sensor, room, kind, x and y.")
-    yield f"#floor_plan = {_toml(_relative(next(pictures, home / 'floor_plan.png'), folder))}"
+    yield f"#floor_plan = {toml_value(written_path(next(pictures, home / 'floor_plan.png'), folder))}"
     named = table or next(tables, home / "sensors.csv")
-    yield f"{'' if table else '#'}sensors = {_toml(_relative(named, folder))}"
+    yield f"{'' if table else '#'}sensors = {toml_value(written_path(named, folder))}"
 
 
 def _outcomes(reports: Sequence[Report]) -> Iterator[str]:
@@ -135,9 +140,9 @@ def _outcomes(reports: Sequence[Report]) -> Iterator[str]:
     cells = {kind: sorted(cell for cell in found if found[cell] == kind) for kind in get_args(Outcome)}
     if found:
         yield from _comment("The outcomes in the log, and how each is taken. Move any that is wrong.")
-        yield from (f"#outcomes.{kind} = {_toml(cells[kind])}" for kind in ("done", "not_done"))
+        yield from (f"#outcomes.{kind} = {toml_value(cells[kind])}" for kind in ("done", "not_done"))
     if cells["unknown"]:
-        yield from _comment(f"These do not count as done until you list them: {_toml(cells['unknown'])}")
+        yield from _comment(f"These do not count as done until you list them: {toml_value(cells['unknown'])}")
 
 
 def _dates(report: Report) -> Iterator[str]:
@@ -174,7 +179,7 @@ def _table(name: str, meaning: str, entries: Mapping[str, Sequence[str]]) -> Ite
     # The heading is live, so that one entry can be switched on by itself.
     yield f"\n[{name}]"
     yield from _comment(meaning)
-    yield from (f"#{tomlkit.key(key).as_string()} = {_toml(value)}" for key, value in entries.items())
+    yield from (f"#{tomlkit.key(key).as_string()} = {toml_value(value)}" for key, value in entries.items())
 
 
 def _comment(text: str) -> list[str]:
@@ -182,11 +187,12 @@ def _comment(text: str) -> list[str]:
     return textwrap.wrap(printable, 100, initial_indent="# ", subsequent_indent="# ")
 
 
-def _toml(value: Sequence[str]) -> str:
+def toml_value(value: Sequence[str]) -> str:
     return tomlkit.item(value if isinstance(value, str) else list(value)).as_string()
 
 
-def _relative(path: Path, folder: Path) -> str:
+def written_path(path: Path, folder: Path) -> str:
+    """As a config in that folder names it."""
     whole = path.parent.resolve() / path.name
     # Windows has no way from one drive to another.
     is_reachable = whole.anchor == folder.resolve().anchor

@@ -8,10 +8,8 @@ from pathlib import Path
 from shvis_report.errors import ConfigError
 from shvis_report.model.ids import slug
 from shvis_report.model.settings import Config
-from shvis_report.reading.folders import GENERIC_NAME, PassedOver, expand, is_sensor_table, stem_and_suffix
+from shvis_report.reading.folders import GENERIC_NAME, PassedOver, expand, stem_and_suffix
 from shvis_report.reading.home_assistant.recognise import is_home_assistant, manifest_of
-
-__all__ = ["Source", "find_sources", "is_sensor_table", "passed_over"]
 
 # An export's usual name, which says nothing of whose it is.
 _NAMES_NOBODY = re.compile(

@@ -11,7 +11,9 @@ from pathlib import Path
 import pytest
 import trustme
 
-from shvis_report.commands.home_assistant import init_from_address, is_address, pull_all
+from shvis_report.commands.app import is_address
+from shvis_report.commands.home_assistant_starter import add_home
+from shvis_report.commands.pulling import pull_all
 from shvis_report.config import load_config
 from shvis_report.errors import ConfigError, LogError
 from shvis_report.model.time import Now
@@ -260,14 +262,14 @@ def test_a_store_that_is_not_understood_is_left_alone(home, name, text, said):
 def test_init_adds_a_second_home_with_its_own_token_and_table(home, monkeypatch):
     config, before = Path("shvis.toml"), Path("shvis.toml").read_text()
     with pytest.raises(ConfigError, match="has this home already"):
-        init_from_address(home.url, config)
+        add_home(home.url, config)
     with stand_in() as other:
         other.record(*WEEK)
         with pytest.raises(ConfigError, match="SHVIS_HA_TOKEN_BOB_B is not set"):
-            init_from_address(other.url, config, 'Bob "B"')
+            add_home(other.url, config, 'Bob "B"')
         assert other.requests == [] and config.read_text() == before
         monkeypatch.setenv("SHVIS_HA_TOKEN_BOB_B", "another")
-        init_from_address(other.url, config, 'Bob "B"')
+        add_home(other.url, config, 'Bob "B"')
         assert 'Bob "B": 14 new rows' in pull()
     assert config.read_text(encoding="utf-8").startswith(before) and Path("sensors-bob-b.csv").exists()
 
@@ -276,7 +278,7 @@ def test_init_refuses_a_home_with_nothing_that_shows_a_person(home):
     home.rows.clear()
     home.record("degrees 19 07:00:00", "binary_sensor.0x01 on 07:00:00")
     with pytest.raises(ConfigError, match=r"no sensor that shows a person moving.*no known kind: .*0x01"):
-        init_from_address(home.url, Path("new.toml"))
+        add_home(home.url, Path("new.toml"))
     assert not Path("new.toml").exists()
 
 
