@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from shvis_report.model.settings import CATEGORIES
 from shvis_report.rendering.charts.captions import caption, dates_in, picks_key
 from shvis_report.rendering.charts.parts import (
+    FULL_CIRCLE,
     PICK_COLOUR,
     SCORE_NAMES,
     Spec,
     calculate,
     chart,
-    date_of,
+    day_tip,
     expr,
+    halo,
     layer,
-    score_of,
     text,
     unscaled,
 )
@@ -64,13 +65,12 @@ def date_map(days: Sequence[Record]) -> Spec:
         ),
     ]
     at = unscaled(x="px", y="py")
-    scores = " + ".join(f"'\\n{words} ' + {score_of(f'datum.{name}')}" for name, words in SCORE_NAMES.items())
-    tip = calculate(tip=f"{date_of('datum.day')} + ', ' + lower(datum.verdict) + {scores}")
+    tip = calculate(tip=day_tip(SCORE_NAMES))
     spot = {"type": "arc", "radius": radius, "stroke": expr("muted"), "strokeWidth": 0.5, "cursor": "pointer"}
     spot["tooltip"] = expr("datum.tip")
     glyph = at | unscaled(theta="a0", theta2="a1") | {"color": _SHADE}
     faded = {"type": "circle", "size": 22, "color": expr("hairline"), "opacity": 1}
-    ring = {"type": "arc", "radius": radius + 4, "radius2": radius + 1.5, "theta": 0, "theta2": 6.2832}
+    ring = {"type": "arc", "radius": radius + 4, "radius2": radius + 1.5, **FULL_CIRCLE}
     # The highest date is named above (-1), the lowest below (1), and a third beside (0), so names never meet.
     sides: list[Spec] = [
         {"window": [{"op": "row_number", "as": "nth"}], "sort": [{"field": "py"}]},
@@ -84,7 +84,6 @@ def date_map(days: Sequence[Record]) -> Spec:
         dy=expr(f"datum.side * {radius + 11}"),
         fontWeight="bold",
     )
-    halo = {"stroke": expr("surface"), "strokeWidth": 4, "strokeJoin": "round"}
     sectors = "'Sectors, clockwise from the top: duration, times, start time.'"
     shading = f"sector === '' ? {sectors} : 'Shaded by ' + lower({SCORE_NAMES}[sector]) + '.'"
     reading = f"'Days with like scores lie close. ' + ({shading})"
@@ -95,7 +94,7 @@ def date_map(days: Sequence[Record]) -> Spec:
             layer("inside", spot, glyph, *position, *tip, *_SECTORS),
             layer("picked", spot, glyph, *position, *tip, *_SECTORS),
             layer("picked", ring | {"color": PICK_COLOUR}, at, *position),
-            layer("picked", label | halo, at, *position, *sides),
+            layer("picked", label | halo(4), at, *position, *sides),
             layer("picked", label | {"color": PICK_COLOUR}, at, *position, *sides),
         ],
         padding=(28, 14, 50, 14),

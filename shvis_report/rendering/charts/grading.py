@@ -14,10 +14,11 @@ from shvis_report.rendering.charts.parts import (
     calculate,
     calendar_axis,
     chart,
-    date_of,
+    day_tip,
+    each_row,
     expr,
+    halo,
     layer,
-    score_of,
     text,
 )
 from shvis_report.rendering.charts.records import Record
@@ -26,16 +27,15 @@ _ROWS = {"score": "Overall"} | SCORE_NAMES
 _NOTES = {"score": ", on a square-root scale"}
 _HEADING = 24  # pixels above each row's bars
 _FLOOR = "(datum.row + 1) * band"
-_EACH_ROW: list[Spec] = [*calculate(row=f"sequence({len(_ROWS)})"), {"flatten": ["row"]}]
+_EACH_ROW = each_row(len(_ROWS))
 
 
 def grading(days: Sequence[Record]) -> Spec:
     first_day, last_day = days[0]["day"], days[-1]["day"]
     dates = calendar_axis("t0", first_day, last_day)
     across = {"x": dates, "x2": {"field": "t1"}}
-    scores = " + ".join(f"'\\n{words} ' + {score_of(f'datum.{name}')}" for name, words in _ROWS.items())
     column: Spec = {"type": "rect", "color": "transparent"}
-    column["tooltip"] = expr(f"{date_of('datum.day')} + ', ' + lower(datum.verdict) + {scores}")
+    column["tooltip"] = expr(day_tip(_ROWS))
     brush = {"type": "rect", "fill": expr("accent"), "fillOpacity": 0.13, "stroke": expr("accent")}
     pick = {"type": "rule", "color": PICK_COLOUR, "strokeDash": PICK_DASH, "strokeWidth": 1.2, "y": -4}
     headings = [
@@ -86,11 +86,10 @@ def _bars(across: Spec, half_width: float) -> list[Spec]:
 
 def _headings() -> list[Spec]:
     heading = text("headings[datum.row]", x=0, y="datum.row * band + 12", align="left", fontWeight="bold")
-    halo = {"stroke": expr("surface"), "strokeWidth": 3, "strokeJoin": "round"}
     tick = {"x": -5, "align": "right", "color": expr("muted"), "fontSize": 10}
     return [
         layer("once", box("0", "width", _FLOOR, f"{_FLOOR} + 1", color=expr("hairline")), {}, *_EACH_ROW),
-        layer("once", heading | halo, {}, *_EACH_ROW),
+        layer("once", heading | halo(), {}, *_EACH_ROW),
         layer("once", heading, {}, *_EACH_ROW),
         layer(
             "once", text("tops[datum.row]", y=f"datum.row * band + {_HEADING + 3}", **tick), {}, *_EACH_ROW

@@ -24,6 +24,7 @@ CHOSEN = "!length(only) || indexof(only, datum.a) >= 0"
 COLOUR = {"expr": "colours[datum.a]"}
 PICK_COLOUR = {"expr": "pickColours[datum.pick]"}
 PICK_DASH = {"expr": "[[1, 0], [6, 3], [2, 2]][datum.pick]"}
+FULL_CIRCLE = {"theta": 0, "theta2": 6.2832}
 SCORE_NAMES = {"duration": "Duration", "times": "Times", "start_time": "Start time"}
 # For spans of up to so many days: where the ticks fall, and how they are written.
 _TICKS = ((16, "D", "%-d %b"), (150, "W-MON", "%-d %b"), (1100, "MS", "%b %Y"), (math.inf, "YS", "%Y"))
@@ -186,5 +187,20 @@ def rows_of(frame: pd.DataFrame, digits: int = 3, **more: ArrayLike) -> list[Any
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
-def score_of(value: str) -> str:
-    return f"(isValid({value}) ? format({value}, '.2f') : 'not scored')"
+def day_tip(scores: Mapping[str, str]) -> str:
+    """A day's date and verdict, then a line for each score. `scores` gives each field's name for readers."""
+    lines = (
+        f"'\\n{words} ' + (isValid(datum.{name}) ? format(datum.{name}, '.2f') : 'not scored')"
+        for name, words in scores.items()
+    )
+    return f"{date_of('datum.day')} + ', ' + lower(datum.verdict) + {' + '.join(lines)}"
+
+
+def each_row(count: int) -> list[Spec]:
+    """Transforms that repeat the data, with the field `row` counting from 0."""
+    return [*calculate(row=f"sequence({count})"), {"flatten": ["row"]}]
+
+
+def halo(width: int = 3) -> Spec:
+    """For a copy of a text mark that lies under it, so that it can be read over other marks."""
+    return {"stroke": expr("surface"), "strokeWidth": width, "strokeJoin": "round"}

@@ -28,7 +28,7 @@ class Places:
     left_out: int  # places in the log that are not drawn
 
 
-def lay_out(recording: Recording) -> Places | None:
+def places_of(recording: Recording) -> Places | None:
     if recording.sensing is None or recording.sensing.use.empty:
         return None
     use, plan = recording.sensing.use, recording.floor_plan

@@ -3,6 +3,7 @@
 from shvis_report.rendering.charts.captions import HOW_MANY_SHOWN, caption, colour_key, picks_key
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.charts.parts import (
+    FULL_CIRCLE,
     MOST_SHOWN,
     PICK_COLOUR,
     PICK_DASH,
@@ -97,7 +98,7 @@ def _rings() -> list[Spec]:
 
 def _web() -> list[Spec]:
     faint = {"stroke": expr("hairline"), "strokeWidth": 1}
-    circle = {"type": "arc", "filled": False, "radius": expr("datum.r"), "theta": 0, "theta2": 6.2832}
+    circle = {"type": "arc", "filled": False, "radius": expr("datum.r"), **FULL_CIRCLE}
     spokes = *_SPOKES, _AVERAGE, *_polar("datum.reach"), *_polar(_radius("0"), point="q")
     return [
         layer("series", circle | faint, {}, *_rings()),

@@ -6,7 +6,7 @@ import pandas as pd
 from shvis_report.model.report import Routine
 from shvis_report.model.time import DAY
 from shvis_report.model.wording import clock, date_range
-from shvis_report.papers.routine import usual_range
+from shvis_report.papers.routine import RECENT_DAYS, usual_range
 from shvis_report.rendering.charts.captions import activity_key, caption, colour_key, dates_in
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.charts.parts import (
@@ -160,7 +160,7 @@ def toilet(routine: Routine) -> Spec:
     visits = {"type": "quantitative", "scale": {"domain": [0, 1.1 * most]}, "axis": axis}
     tip = expr(
         "datum.hours + '\\nBaseline ' + format(datum.visits, '.1f')"
-        " + (isValid(datum.recent) ? ', last 14 days ' + format(datum.recent, '.1f') : '')"
+        f" + (isValid(datum.recent) ? ', last {RECENT_DAYS} days ' + format(datum.recent, '.1f') : '')"
     )
     bar = {"type": "rect", "color": expr("calm"), "tooltip": tip}
     recent = {"type": "rule", "color": expr("ink"), "strokeWidth": 2.5, "tooltip": tip}
@@ -177,7 +177,7 @@ def toilet(routine: Routine) -> Spec:
             "Toilet visits by time of day",
             _learnt(routine),
             "'Mean visits in each three hours.'",
-            colour_key(calm="Baseline", ink="Last 14 days"),
+            colour_key(calm="Baseline", ink=f"Last {RECENT_DAYS} days"),
         ),
     )
 

@@ -4,6 +4,7 @@ from shvis_report.rendering.charts.captions import activity_key, caption, picks_
 from shvis_report.rendering.charts.palette import Palette
 from shvis_report.rendering.charts.parts import (
     CHOSEN,
+    FULL_CIRCLE,
     PICK_COLOUR,
     PICK_DASH,
     Spec,
@@ -12,6 +13,7 @@ from shvis_report.rendering.charts.parts import (
     chart,
     duration_of,
     expr,
+    halo,
     layer,
     text,
     unscaled,
@@ -93,9 +95,9 @@ def _discs(places: Places) -> list[Spec]:
         "tooltip": expr(f"{where} + '\\n' + {what}"),
     }
     disc = {"type": "arc", "radius": expr("radius"), "stroke": expr("hairline"), "strokeWidth": 1}
-    blank = disc | {"color": expr("surface"), "theta": 0, "theta2": 6.2832}
+    blank = disc | {"color": expr("surface"), **FULL_CIRCLE}
     wedge = disc | {"color": "transparent", "tooltip": expr(where)}
-    quarter = {"type": "arc", "radius": expr("radius / 2"), "theta": 0, "theta2": 6.2832, "filled": False}
+    quarter = {"type": "arc", "radius": expr("radius / 2"), **FULL_CIRCLE, "filled": False}
     quarter |= {"stroke": expr("muted"), "strokeWidth": 0.4}
     rim = {"type": "arc", "radius": expr("radius + 1"), "radius2": expr("radius + 1"), "filled": False}
     rim |= {"stroke": PICK_COLOUR, "strokeDash": PICK_DASH, "strokeWidth": 1.6}
@@ -112,8 +114,7 @@ def _discs(places: Places) -> list[Spec]:
 def _names() -> list[Spec]:
     size, limit = expr("radius < 24 ? 9 : 11"), expr("max(2.5 * radius, 38)")
     name = text("placeNames[datum.p]", dy=expr("radius + 9"), fontSize=size, limit=limit)
-    halo = {"stroke": expr("surface"), "strokeWidth": 3, "strokeJoin": "round"}
-    return [layer("once", mark, _AT, *_EVERY_PLACE) for mark in (name | halo, name)]
+    return [layer("once", mark, _AT, *_EVERY_PLACE) for mark in (name | halo(), name)]
 
 
 def _scale(places: Places) -> Spec:

@@ -16,6 +16,7 @@ from shvis_report.rendering.charts.parts import (
     badges,
     calculate,
     chart,
+    each_row,
     expr,
     layer,
     text,
@@ -33,7 +34,7 @@ _PLACED = calculate(
     wide="datum.right - datum.left",
     tall="datum.bottom - datum.top",
 )
-_EACH_ROW: list[Spec] = [*calculate(row=f"sequence({len(CATEGORIES)})"), {"flatten": ["row"]}]
+_EACH_ROW = each_row(len(CATEGORIES))
 
 
 def tree_map(report: Report, palette: Palette) -> Spec:

@@ -12,7 +12,7 @@ from shvis_report.rendering.charts.grading import grading
 from shvis_report.rendering.charts.heat_gantt import heat_gantt
 from shvis_report.rendering.charts.palette import Palette, palette_for
 from shvis_report.rendering.charts.parts import MOST_SHOWN, Spec
-from shvis_report.rendering.charts.places import Places, lay_out
+from shvis_report.rendering.charts.places import Places, places_of
 from shvis_report.rendering.charts.radar import radar
 from shvis_report.rendering.charts.records import Record, average_day, day_records
 from shvis_report.rendering.charts.space_radar import space_radar
@@ -32,7 +32,7 @@ class Views:
 
     @classmethod
     def of(cls, report: Report, simulated: bool = False) -> "Views":
-        palette, places = palette_for(report), lay_out(report.recording)
+        palette, places = palette_for(report), places_of(report.recording)
         source = f"{report.name} (simulated data)" if simulated else report.name
         return cls(report, source, palette, places, day_records(report, palette, places))
 
