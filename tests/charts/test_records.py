@@ -6,7 +6,7 @@ import pytest
 
 from shvis_report import api
 from shvis_report.rendering.charts.palette import palette_for
-from shvis_report.rendering.charts.places import lay_out
+from shvis_report.rendering.charts.places import places_of
 from shvis_report.rendering.charts.records import SLOTS, average_day, day_records, tile_number
 from tests.papers.homes import Home
 from tests.sites import write_home
@@ -80,13 +80,13 @@ def test_glyphs_on_a_real_floor_plan_do_not_overlap(real_homes):
     report = api.analyse(
         home / "hh101_events.txt", floor_plan=home / "floor_plan.png", sensors=home / "sensors.csv"
     )
-    places = lay_out(report.recording)
+    places = places_of(report.recording)
     assert len(places.names) == 17
     assert min(np.hypot(*(a - b)) for a, b in combinations(places.centres, 2)) >= 2 * places.radius
 
 
 def test_without_a_plan_the_rooms_are_laid_out(real_homes):
-    places = lay_out(api.analyse(real_homes / "other/hh103.txt").recording)
+    places = places_of(api.analyse(real_homes / "other/hh103.txt").recording)
     assert {"Bedroom", "Kitchen"} <= set(places.names)
     assert (places.unit, places.image) == ("triggers", None)
 
