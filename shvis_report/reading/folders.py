@@ -1,8 +1,6 @@
 """The logs that a folder or a pattern stands for, and what is passed over there. pandas is not imported."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +8,7 @@ from typing import NamedTuple
 from shvis_report.errors import ConfigError
 from shvis_report.model.settings import Config
 from shvis_report.reading.home_assistant.recognise import MANIFEST, is_home_assistant
+from shvis_report.reading.opening import opening_of
 
 LOG_SUFFIXES = {".csv", ".tsv", ".txt", ".log", ".dat", ".al", ".xlsx"}
 GENERIC_NAME = re.compile(
@@ -29,7 +28,6 @@ _FOREIGN_MARKS = (".shvis-*", "archive.json", "pyvenv.cfg")
 _TIMED_LINE = re.compile(
     rb'(?![\s\[{<]*["<])(?=.*\d:\d\d).*(\d[-/.] ?\d+[-/.] ?\d|\d{4})|"(?=.*\d:\d\d)[^"]*"[,;\t]'
 )
-_OPENING_BYTES = 8192
 
 
 class PassedOver(NamedTuple):
@@ -65,7 +63,7 @@ def stem_and_suffix(file: Path) -> tuple[str, str]:
 
 def is_sensor_table(file: Path) -> bool:
     """Whether a file opens by naming sensors and their places or kinds, with no times."""
-    opening = _opening(file)[:2048].lower()
+    opening = opening_of(file)[:2048].lower()
     names_both = re.search(rb"sensor", opening) and re.search(rb"\b(room|kind|x)\b", opening)
     return bool(names_both) and not re.search(rb"\d:\d\d|\b(timestamp|time|date)\b[^\n]*\n.*\d{4}", opening)
 
@@ -112,19 +110,8 @@ def _why_no_log(file: Path) -> str:
         return "a table of sensors"
     has_log_name = suffix in LOG_SUFFIXES or (not suffix and GENERIC_NAME.fullmatch(stem))
     is_in_doubt = suffix != ".xlsx" and any(map(_SELDOM_A_LOG.match, (file.name, file.parent.name)))
-    lines = [line for line in _opening(file).splitlines() if line.strip()]
+    lines = [line for line in opening_of(file).splitlines() if line.strip()]
     is_timed = 2 * sum(bool(_TIMED_LINE.match(line[:1000])) for line in lines) >= len(lines) > 1
     if (has_log_name and not is_in_doubt) or is_timed or (file.is_file() and is_home_assistant(file)):
         return ""
     return "not a table with dates and times"
-
-
-def _opening(file: Path) -> bytes:
-    """Dropping NULs lets the same ASCII words be found in UTF-16."""
-    if not file.is_file():
-        return b""
-    try:
-        with gzip.open(file) if file.suffix.lower() == ".gz" else file.open("rb") as stream:
-            return stream.read(_OPENING_BYTES).replace(b"\0", b"")
-    except (OSError, EOFError, zlib.error):
-        return b""

@@ -59,9 +59,8 @@ def find_sources(paths: Sequence[Path], config: Config) -> list[Source]:
 
 def passed_over(paths: Sequence[Path], config: Config) -> list[PassedOver]:
     """The files in the folders and patterns of `find_sources` that it does not take for logs."""
-    return expand(paths or [log for resident in config.residents.values() for log in resident.logs], config)[
-        1
-    ]
+    configured = [log for resident in config.residents.values() for log in resident.logs]
+    return expand(paths or configured, config)[1]
 
 
 def _owners(sources: list[Source]) -> dict[Path, Source]:

@@ -30,7 +30,7 @@ from shvis_report.reading.home_assistant.states import (
 STARTING_UP = np.timedelta64(5, "m")
 
 
-class Layout(NamedTuple):
+class Dialect(NamedTuple):
     """SQL for what has moved between versions of the schema."""
 
     keys: str  # a query for each entity's key in `states`, and its id
@@ -54,17 +54,17 @@ def read_database(path: Path, listed: Collection[str]) -> States:
 
 
 def _read(database: sqlite3.Connection, name: str, listed: Collection[str]) -> States:
-    layout = _layout(database)
-    keys = {entity: key for key, entity in database.execute(layout.keys) if may_be_read(str(entity))}
-    entities = {entity: _entity(database, layout, entity, key) for entity, key in keys.items()}
+    dialect = _dialect(database)
+    keys = {entity: key for key, entity in database.execute(dialect.keys) if may_be_read(str(entity))}
+    entities = {entity: _entity(database, dialect, entity, key) for entity, key in keys.items()}
     taken = sorted(worth_taking(entities.values()).keys() | (keys.keys() & listed))
-    runs = list(_runs(database, layout))
+    runs = list(_runs(database, dialect))
     starts = np.array([start for _, start in runs], INSTANT)
     tables, count = [SCHEMA.empty_table()], 0
     for entity in taken:
-        tables.append(_rows(database, layout, entity, keys[entity], starts))
+        tables.append(_rows(database, dialect, entity, keys[entity], starts))
         limits.LINES.check(count := count + len(tables[-1]))
-    (last,) = database.execute(f"SELECT max({layout.updated}) FROM states").fetchone()
+    (last,) = database.execute(f"SELECT max({dialect.updated}) FROM states").fetchone()
     return States(
         pa.concat_tables(tables),
         LogAccount(name, Form.DATABASE.value, count, count),
@@ -74,7 +74,7 @@ def _read(database: sqlite3.Connection, name: str, listed: Collection[str]) -> S
     )
 
 
-def _layout(database: sqlite3.Connection) -> Layout:
+def _dialect(database: sqlite3.Connection) -> Dialect:
     columns = state_columns(database)
     keys, key = "SELECT metadata_id, entity_id FROM states_meta", "metadata_id"
     if key not in columns:  # before 2023.4
@@ -86,7 +86,7 @@ def _layout(database: sqlite3.Connection) -> Layout:
     if "attributes_id" in columns:  # from 2022.4
         shared = "SELECT shared_attrs FROM state_attributes WHERE attributes_id = states.attributes_id"
         attributes = f"coalesce(({shared}), {attributes})"
-    return Layout(keys, key, updated, changed, attributes)
+    return Dialect(keys, key, updated, changed, attributes)
 
 
 def _seconds(column: str) -> str:
@@ -97,11 +97,11 @@ def _instants(seconds: ArrayLike) -> Instants:
     return np.asarray(np.round(np.asarray(seconds, float) * 1e6), "datetime64[us]").astype(INSTANT)
 
 
-def _entity(database: sqlite3.Connection, layout: Layout, entity_id: str, key: object) -> Entity:
+def _entity(database: sqlite3.Connection, dialect: Dialect, entity_id: str, key: object) -> Entity:
     """As it was last called. The row that removes an entity has no state and no attributes."""
     query = (
-        f"SELECT {layout.attributes} FROM states WHERE {layout.key} = ? AND state != '' "
-        f"ORDER BY {layout.updated} DESC LIMIT 1"
+        f"SELECT {dialect.attributes} FROM states WHERE {dialect.key} = ? AND state != '' "
+        f"ORDER BY {dialect.updated} DESC LIMIT 1"
     )
     with suppress(TypeError, ValueError, AttributeError):
         return Entity.with_attributes(entity_id, json.loads(database.execute(query, [key]).fetchone()[0]))
@@ -109,12 +109,12 @@ def _entity(database: sqlite3.Connection, layout: Layout, entity_id: str, key: o
 
 
 def _rows(
-    database: sqlite3.Connection, layout: Layout, entity: str, key: object, starts: Instants
+    database: sqlite3.Connection, dialect: Dialect, entity: str, key: object, starts: Instants
 ) -> pa.Table:
     # A row whose state changed before it was written is only of new attributes.
     query = (
-        f"SELECT coalesce(state, '') || '', {layout.updated} FROM states WHERE {layout.key} = ? "
-        f"AND {layout.updated} >= ? AND coalesce({layout.changed}, {layout.updated}) = {layout.updated} "
+        f"SELECT coalesce(state, '') || '', {dialect.updated} FROM states WHERE {dialect.key} = ? "
+        f"AND {dialect.updated} >= ? AND coalesce({dialect.changed}, {dialect.updated}) = {dialect.updated} "
         "ORDER BY 2, state_id"
     )
     found = database.execute(query, [key, int(EARLIEST.astype("datetime64[s]").astype(int))]).fetchall()
@@ -128,14 +128,14 @@ def _rows(
     return table_of(pa.repeat(entity, len(time)), states, time, restored)
 
 
-def _runs(database: sqlite3.Connection, layout: Layout) -> Iterator[Span]:
+def _runs(database: sqlite3.Connection, dialect: Dialect) -> Iterator[Span]:
     """For each run of the recorder, the last sign of life before it, and its start."""
     if not database.execute("SELECT 1 FROM pragma_table_info('recorder_runs')").fetchone():
         return
     # A run that a power cut ended is given the next one's start for its end.
     end = f"""CASE WHEN closed_incorrect THEN NULL ELSE {_seconds('"end"')} END"""
     runs = f"SELECT {_seconds('start')} AS began, {end} FROM recorder_runs WHERE began > 0 ORDER BY 1"
-    last_row = f"SELECT max({layout.updated}) FROM states WHERE {layout.updated} < ?"
+    last_row = f"SELECT max({dialect.updated}) FROM states WHERE {dialect.updated} < ?"
     stopped = None
     for start, ends in database.execute(runs).fetchall():
         signs = filter(None, [stopped, database.execute(last_row, [start]).fetchone()[0]])

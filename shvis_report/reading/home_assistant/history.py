@@ -24,9 +24,9 @@ from shvis_report.reading.home_assistant.export import read_export
 from shvis_report.reading.home_assistant.needs import why_useless, zone_of
 from shvis_report.reading.home_assistant.one_home import refuse_two_homes
 from shvis_report.reading.home_assistant.outages import outages_of
+from shvis_report.reading.home_assistant.read_store import read_store
 from shvis_report.reading.home_assistant.recognise import Form, form_of
 from shvis_report.reading.home_assistant.states import Rows, Span, States
-from shvis_report.reading.home_assistant.stored import read_store
 from shvis_report.reading.ledger import Damage
 
 

@@ -1,6 +1,5 @@
 """Which files are Home Assistant's, by their first bytes. Nothing heavy is imported."""
 
-import gzip
 import re
 import sqlite3
 import zlib
@@ -10,10 +9,10 @@ from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
 from shvis_report.model.settings import HomeAssistant
+from shvis_report.reading.opening import OPENING_BYTES, ZIP_MAGIC, opening_of
 
 MANIFEST = "store.json"
-SQLITE_MAGIC = b"SQLite format 3\0"
-_OPENING = 4096
+SQLITE_MAGIC = b"SQLite format 3"
 _WAL_VERSION_AT, _WAL = 18, b"\x02"
 _HEADINGS = (rb"entity[ _-]?id", rb"\bstate\b", rb"last[ _-]?(changed|updated)")
 _WORKBOOK_TEXT = ("xl/sharedStrings.xml", "xl/worksheets/sheet1.xml")
@@ -37,14 +36,10 @@ def is_home_assistant(path: Path) -> bool:
 def form_of(path: Path) -> Form | None:
     if path.name == MANIFEST:
         return Form.STORE
-    try:
-        opening = _opening(path)
-    except (OSError, EOFError, BadZipFile, zlib.error, RuntimeError):
-        return None  # whoever reads it next says why
+    opening = opening_of(path)
     if opening.startswith(SQLITE_MAGIC):
         return Form.DATABASE if _has_states(path) else None
-    # Dropping NULs lets the same ASCII words be found in UTF-16.
-    lines = opening.replace(b"\0", b"").lower().splitlines()
+    lines = (_workbook_opening(path) if opening.startswith(ZIP_MAGIC) else opening).lower().splitlines()
     has_header = any(all(re.search(heading, line) for heading in _HEADINGS) for line in lines)
     return Form.EXPORT if has_header else None
 
@@ -70,15 +65,10 @@ def _has_states(path: Path) -> bool:
         return True  # so that it is refused as a damaged database, and not as text
 
 
-def _opening(path: Path) -> bytes:
-    with path.open("rb") as file:
-        opening = file.read(_OPENING)
-    if opening.startswith(b"\x1f\x8b"):
-        with gzip.open(path) as text:
-            return text.read(_OPENING)
-    if opening.startswith(b"PK\x03\x04"):
+def _workbook_opening(path: Path) -> bytes:
+    try:
         with ZipFile(path) as book:
-            return b"".join(
-                book.open(part).read(_OPENING) for part in _WORKBOOK_TEXT if part in book.namelist()
-            )
-    return opening
+            parts = (part for part in _WORKBOOK_TEXT if part in book.namelist())
+            return b"".join(book.open(part).read(OPENING_BYTES) for part in parts)
+    except (OSError, EOFError, BadZipFile, zlib.error, RuntimeError):
+        return b""
