@@ -1,7 +1,6 @@
 """Saving the analyst's groups and categories into shvis.toml, with every comment kept."""
 
 import re
-import shutil
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -16,6 +15,7 @@ from tomlkit.items import AbstractTable, Array, InlineTable
 
 from shvis_report.config import load_config, parse_config
 from shvis_report.errors import ConfigError
+from shvis_report.model.files import write_whole
 from shvis_report.model.settings import Category, Config, Label
 from shvis_report.model.wording import label_key
 from shvis_report.rendering.pages.explore import shared_groups
@@ -48,11 +48,7 @@ def save_classification(path: Path, wanted: Classification, home: str | None = N
         if text is None:
             raise ConfigError(f"{path.name} was not changed. Give the resident a [residents.ID] table in it.")
         parse_config(text, path)
-        unfinished = path.with_name(f".{path.name}.new")
-        unfinished.write_bytes(text.encode())
-        if path.exists():
-            shutil.copymode(path, unfinished)
-        unfinished.replace(path)
+        write_whole(path, text)
     except OSError as error:
         raise ConfigError(f"{path.name} could not be saved: {error.strerror}.") from error
 

@@ -1,12 +1,12 @@
 """Adding a note. Each is a new file that appears whole, so no crash or second writer can lose one."""
 
-import os
 from datetime import date
 from pathlib import Path
 from time import time_ns
 from uuid import uuid4
 
 from shvis_report.errors import ConfigError, OutputError
+from shvis_report.model.files import write_whole
 from shvis_report.model.settings import Config
 from shvis_report.model.time import Now
 from shvis_report.reading.notes import StoredNote
@@ -29,17 +29,8 @@ def add_note(
     try:
         config.notes_folder.mkdir(0o700, parents=True, exist_ok=True)
         path.parent.mkdir(exist_ok=True)
-        _write_whole(path.with_name(".gitignore"), "*\n")
-        _write_whole(path, note.model_dump_json(indent=2) + "\n")
+        write_whole(path.with_name(".gitignore"), "*\n")
+        write_whole(path, note.model_dump_json(indent=2) + "\n")
     except OSError as error:
         raise OutputError(f"The note could not be saved in {path.parent}: {error.strerror}.") from error
     return path
-
-
-def _write_whole(path: Path, text: str) -> None:
-    draft = path.with_name(f".{uuid4().hex}")
-    with draft.open("x", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)

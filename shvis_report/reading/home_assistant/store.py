@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
@@ -12,6 +11,7 @@ from typing import Literal, NamedTuple
 from pydantic import AwareDatetime, BaseModel, ValidationError
 
 from shvis_report.errors import LogError, OutputError
+from shvis_report.model.files import write_whole
 from shvis_report.reading.home_assistant.recognise import MANIFEST
 
 FORMAT = 1
@@ -111,13 +111,7 @@ class Store:
             raise LogError(edited(self.folder / name)) from error
 
     def _replace(self, name: str, text: str) -> None:
-        """Whole or not at all, even in a power cut. The lock makes one name do for every draft."""
-        draft = self.folder / ".draft"
-        with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.folder / name)
+        write_whole(self.folder / name, text, 0o600)
 
 
 def edited(month: Path) -> str:

@@ -1,7 +1,6 @@
 """The CSS and JavaScript that every page shares."""
 
 import hashlib
-import os
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -11,6 +10,7 @@ from pathlib import Path
 import platformdirs
 
 from shvis_report.errors import ConfigError
+from shvis_report.model.files import write_whole
 from shvis_report.model.settings import Config
 from shvis_report.rendering.resources import STATIC
 
@@ -85,7 +85,5 @@ def _vega() -> Asset:
     bundle = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
     with suppress(OSError):  # a read-only home folder costs time, and nothing else
         kept.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = kept.with_suffix(f".{os.getpid()}")
-        unfinished.write_text(bundle, encoding="utf-8")
-        unfinished.replace(kept)
+        write_whole(kept, bundle)
     return Asset("vega.js", _scoped(bundle))
