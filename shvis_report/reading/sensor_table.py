@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from shvis_report.errors import ConfigError, LogError
+from shvis_report.model.spreadsheets import unmarked
 from shvis_report.model.vocabulary.words import words_of
 from shvis_report.model.wording import label_key
 from shvis_report.reading import limits
@@ -85,12 +86,7 @@ def _rows(path: Path) -> Iterator[dict[str, str]]:
         for header, headings in enumerate(rows[:HEADER_LINES], 1):
             if columns := _columns(headings):
                 for line, cells in enumerate(rows[header:], header + 1):
-                    # `init` puts an apostrophe before what a spreadsheet would take for a formula.
-                    row = {
-                        role: re.sub(r"^'(?=[=+@-])", "", cells[at])
-                        for role, at in columns.items()
-                        if at < len(cells)
-                    }
+                    row = {role: unmarked(cells[at]) for role, at in columns.items() if at < len(cells)}
                     if cells != headings and not _NOT_A_SENSOR.fullmatch(row.get("sensor", "")):
                         yield row | {"line": str(line)}
                 return

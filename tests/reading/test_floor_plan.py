@@ -1,11 +1,13 @@
 import base64
 import io
+import re
 
 import pytest
 from PIL import Image
 
 from shvis_report.errors import ConfigError
 from shvis_report.model.settings import Resident
+from shvis_report.model.vocabulary.sensors import Described, Kind, table_text
 from shvis_report.reading.floor_plan import read_floor_plan
 from shvis_report.reading.sensor_table import read_sensor_table
 from tests.reading.logs import marks, read
@@ -98,3 +100,11 @@ def test_the_table_gives_rooms_where_the_log_has_none(tmp_path, place, room):
     )
     assert set(recording.sensors["room"]) == {room}
     assert set(recording.sensors.index) <= set(recording.floor_plan.positions)
+
+
+@pytest.mark.parametrize("sensor", ["=1+1", "Hall;=1+1", "-1"])
+def test_the_table_that_init_writes_holds_no_formula_and_reads_back(tmp_path, sensor):
+    text = table_text({sensor: Described(Kind.MOTION, "Hall", "")})
+    assert not re.search(r"(?m)(^|[;,])[=-]", text)
+    (tmp_path / "sensors.csv").write_text(text)
+    assert list(read_sensor_table(tmp_path / "sensors.csv").index) == [sensor]

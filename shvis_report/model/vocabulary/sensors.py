@@ -8,6 +8,7 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
+from shvis_report.model.spreadsheets import marked_as_text
 from shvis_report.model.vocabulary import rooms
 from shvis_report.model.vocabulary.rooms import room_called, room_in, says
 from shvis_report.model.vocabulary.words import words_of
@@ -257,6 +258,5 @@ def table_text(sensors: Mapping[str, Described]) -> str:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["sensor", "room", "kind", "assumed"])
     for sensor, (kind, room, basis) in sensors.items():
-        # A spreadsheet would run a cell that begins as a formula does.
-        writer.writerow([re.sub(r"^(?=[=+\-@])", "'", cell) for cell in (sensor, room, kind, basis)])
+        writer.writerow(map(marked_as_text, (sensor, room, kind, basis)))
     return text.getvalue()

@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import re
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import pandas as pd
 from shvis_report.model.recording import Recording
 from shvis_report.model.report import Report
 from shvis_report.model.settings import CATEGORIES
+from shvis_report.model.spreadsheets import marked_as_text
 from shvis_report.rendering.charts.parts import cells_of
 from shvis_report.rendering.pages.environment import VERSION
 
@@ -28,9 +28,6 @@ DESCRIPTIONS = {
     "settings.json": "The version, time and settings that made these",
 }
 _DIGITS = {"features": 2}  # 4 for any other table
-# A spreadsheet runs a cell that begins with one of these. In some locales it also starts a new
-# cell at a semicolon or a tab.
-_FORMULA = re.compile(r"(^|[;\t\r\n])([\s\"]*[=+\-@])")
 # Paths, recipients and the like stay out of a site that may be shared.
 _RESULT_KEYS = {
     "timezone", "date_order", "encoding", "since", "exclude", "baseline", "holidays", "families", "groups",
@@ -109,7 +106,5 @@ def _cells(column: "pd.Series[Any]", digits: int | None) -> list[Any]:
     if column.dtype.kind == "M":
         written = distinct.astype(str).tolist()
     else:
-        written = [
-            _FORMULA.sub(r"\1'\2", cell) if isinstance(cell, str) else cell for cell in distinct.tolist()
-        ]
+        written = [marked_as_text(cell) if isinstance(cell, str) else cell for cell in distinct.tolist()]
     return cells_of(np.array([*written, None], object)[codes], None)
