@@ -1,7 +1,6 @@
 """shvis.toml, read and validated, with a plain message for each mistake."""
 
 import tomllib
-from difflib import get_close_matches
 from inspect import isclass
 from os import PathLike
 from pathlib import Path
@@ -12,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from shvis_report.errors import ConfigError
 from shvis_report.model.settings import Config, Section
+from shvis_report.model.wording import did_you_mean
 
 DEFAULT_PATH = Path("shvis.toml")
 
@@ -46,8 +46,7 @@ def explained(problem: ErrorDetails) -> str:
         return f"{'.'.join(keys[:3])}: expected dates, or [first, last] pairs, written as 2025-06-29."
     if problem["type"] != "extra_forbidden":
         return f"{'.'.join(keys)}: {problem['msg'].removeprefix('Value error, ')}."
-    similar = "".join(f" Did you mean {key}?" for key in get_close_matches(keys[-1], _keys_in(keys[:-1]), 1))
-    return f"{'.'.join(keys)}: not a known key.{similar}"
+    return f"{'.'.join(keys)}: not a known key.{did_you_mean(keys[-1], _keys_in(keys[:-1]))}"
 
 
 def _keys_in(table: list[str]) -> list[str]:

@@ -17,10 +17,10 @@ from shvis_report.model.vocabulary.sensors import (
     table_text,
     what_they_tell,
 )
-from shvis_report.model.wording import counted
+from shvis_report.model.wording import counted, some_of
 from shvis_report.reading.home_assistant.address import origin_of
 from shvis_report.reading.home_assistant.client import Home, connect
-from shvis_report.reading.home_assistant.entities import may_be_read, some_of, worth_taking
+from shvis_report.reading.home_assistant.entities import may_be_read, worth_taking
 
 OPENING = """\
 # Settings for shvis-report. Paths are relative to this file.

@@ -9,7 +9,7 @@ from shvis_report.errors import ConfigError
 from shvis_report.model.ids import slug
 from shvis_report.model.settings import Config
 from shvis_report.model.time import Now
-from shvis_report.model.wording import listed, weekday_date
+from shvis_report.model.wording import some_of, weekday_date
 
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 _MOST_LISTED = 10
@@ -45,7 +45,6 @@ def _check_known(resident_id: str, config: Config) -> None:
     may_share = not built and any(resident_id.startswith(f"{each}-") for each in configured)
     known = sorted(built | configured)
     if known and resident_id not in known and not may_share:
-        rest = [f"{len(known) - _MOST_LISTED} more"] if len(known) > _MOST_LISTED else []
         raise ConfigError(
-            f"There is no resident called {resident_id}. The ids are {listed(known[:_MOST_LISTED] + rest)}."
+            f"There is no resident called {resident_id}. The ids are {some_of(known, _MOST_LISTED)}."
         )

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 from shvis_report.model.ids import slug
 from shvis_report.model.settings import Config, Digest, Resident
+from shvis_report.model.wording import did_you_mean
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,11 @@ def membership(name: str, config: Config, in_run: Mapping[str, Resident], homes:
     teams = {each.team for each in (config, *config.residents.values()) if each.team}
     unknown = {
         **{
-            f"the team {each}": _similar(each, teams)
+            f"the team {each}": did_you_mean(each, teams)
             for each in digest.teams
             if _key(each) not in map(_key, teams)
         },
-        **{each: _similar(slug(each), set(known)) for each in digest.residents if slug(each) not in known},
+        **{each: did_you_mean(slug(each), known) for each in digest.residents if slug(each) not in known},
     }
     return Membership(
         present=[key for key, each in in_run.items() if _belongs(digest, key, each)],
@@ -57,7 +57,3 @@ def _belongs(digest: Digest, resident_id: str, settings: Resident) -> bool:
 
 def _key(team: str) -> str:
     return team.strip().casefold()
-
-
-def _similar(typed: str, known: set[str]) -> str:
-    return "".join(f" Did you mean {each}?" for each in get_close_matches(typed, sorted(known), 1))

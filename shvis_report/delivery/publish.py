@@ -6,7 +6,6 @@ A resident whose log failed stays in the list, marked, with their previous repor
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
@@ -34,7 +33,7 @@ from shvis_report.model.ids import slug
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Config
 from shvis_report.model.unread import Unread, with_housemates
-from shvis_report.model.wording import clock_at, short_date
+from shvis_report.model.wording import clock_at, did_you_mean, short_date
 from shvis_report.rendering.pages.frame import Frame
 
 
@@ -149,8 +148,7 @@ class _Copy:
         for key, resident in self.config.residents.items():
             left_out_today = bool(resident.logs or resident.home_assistant) and slug(key) not in shared_logs
             if resident.passphrase_env and slug(key) not in ids and not left_out_today:
-                similar = "".join(f" Did you mean {each}?" for each in get_close_matches(slug(key), ids, 1))
                 raise SharingError(
                     f"residents.{key} has a passphrase_env, but no resident has that id, so nothing was "
-                    f"published.{similar}"
+                    f"published.{did_you_mean(slug(key), ids)}"
                 )

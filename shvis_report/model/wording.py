@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
+from difflib import get_close_matches
 
 from shvis_report.model.time import DAY
 
@@ -74,3 +75,14 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def some_of(items: Sequence[str], most: int = 5) -> str:
+    """As "a, b and 3 more"."""
+    rest = len(items) - most
+    return listed([*items[:most], f"{rest} more"] if rest > 0 else items)
+
+
+def did_you_mean(typed: str, known: Iterable[str]) -> str:
+    """A question with a space before it, or nothing where none is like it."""
+    return "".join(f" Did you mean {each}?" for each in get_close_matches(typed, list(known), 1))

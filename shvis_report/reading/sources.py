@@ -8,6 +8,7 @@ from pathlib import Path
 from shvis_report.errors import ConfigError
 from shvis_report.model.ids import slug
 from shvis_report.model.settings import Config
+from shvis_report.model.wording import some_of
 from shvis_report.reading.folders import GENERIC_NAME, PassedOver, expand, stem_and_suffix
 from shvis_report.reading.home_assistant.recognise import is_home_assistant, manifest_of
 
@@ -28,8 +29,7 @@ class Source:
     @property
     def logs(self) -> str:
         """For a message."""
-        others = len(self.files) - 1
-        return f"{self.files[0].name} and {others} more" if others else self.files[0].name
+        return some_of([file.name for file in self.files], 1)
 
 
 def find_sources(paths: Sequence[Path], config: Config) -> list[Source]:

@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 from shvis_report.model.vocabulary.rooms import says
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Described, Kind, describe
 from shvis_report.model.vocabulary.words import words_of
-from shvis_report.model.wording import listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
-MOST_NAMED = 5
 # Cameras, people, trackers and zones are outside these, so they are never read, whoever lists them.
 _ID = re.compile(r"(binary_sensor|sensor|switch|light|input_boolean|cover)\.[a-z0-9_]+")
 _CAMERA = r"camera(?! da )|cam|webcam|cctv"  # a camera da letto is a bedroom
@@ -48,11 +46,6 @@ def in_table(table: "pd.DataFrame | None") -> dict[str, Entity]:
         return {}
     cells = table.reindex(columns=["name", "device_class", "room", "kind"], fill_value="")
     return {sensor.lower(): Entity(sensor.lower(), *said) for sensor, *said in cells.itertuples(name=None)}
-
-
-def some_of(ids: list[str]) -> str:
-    rest = len(ids) - MOST_NAMED
-    return listed([*ids[:MOST_NAMED], f"{rest} more"] if rest > 0 else ids)
 
 
 def may_be_read(entity_id: str) -> bool:

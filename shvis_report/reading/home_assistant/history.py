@@ -15,6 +15,7 @@ from shvis_report.errors import LogError
 from shvis_report.model.recording import LineProblem, LogAccount
 from shvis_report.model.settings import Resident
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON
+from shvis_report.model.wording import some_of
 from shvis_report.reading import limits
 from shvis_report.reading.home_assistant.changes import Changes, changes_in
 from shvis_report.reading.home_assistant.clock import moment_on_wall_clock, on_wall_clock
@@ -57,8 +58,7 @@ def read_history(
         refuse_two_homes(files, described)
         zone = zone_of(settings, files)
     except LogError as error:
-        others = f" and {len(files) - 1} more" if len(files) > 1 else ""
-        raise LogError(f"{files[0].account.file}{others}: {error}") from error
+        raise LogError(f"{some_of([file.account.file for file in files], 1)}: {error}") from error
 
     failing = [file.unreachable_since for file in files if file.unreachable_since is not None]
     covered = [span for file in files if (span := _period(file, moved))]

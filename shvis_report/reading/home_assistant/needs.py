@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from shvis_report.errors import LogError
 from shvis_report.model.settings import Resident
 from shvis_report.model.vocabulary.sensors import NEEDED, Described
-from shvis_report.reading.home_assistant.entities import some_of
+from shvis_report.model.wording import some_of
 from shvis_report.reading.home_assistant.states import States
 
 
