@@ -26,6 +26,8 @@ Make = Callable[[Report], Any]
 
 # Each worker imports the libraries anew, which a few residents do not repay.
 _FEWEST_FOR_WORKERS = 6
+# A longer record has more need of a waiting worker's memory than of the half second that it saves.
+_MOST_EVENTS_BESIDE_A_WORKER = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -118,8 +120,13 @@ class _Task:
             recordings = recordings_of(source, self.config, self.now, self.strict)
         except Exception as error:
             return [self._failed(source, source, error)]
-        is_many = len(recordings) >= _FEWEST_FOR_WORKERS
-        return list((workers.each if is_many else map)(partial(self._person, source), recordings))
+        if len(recordings) >= _FEWEST_FOR_WORKERS:
+            return list(workers.each(partial(self._person, source), recordings))
+        if any(
+            each.events is not None and len(each.events) > _MOST_EVENTS_BESIDE_A_WORKER for each in recordings
+        ):
+            workers.stop()
+        return [self._person(source, recording) for recording in recordings]
 
     def _person(self, source: Source, recording: Recording) -> Analysed | Unread:
         try:

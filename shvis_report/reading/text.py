@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import chardet
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -86,6 +85,8 @@ def _chunks(path: Path, gzipped: bool) -> Iterator[bytes]:
 
 def _encoding_of(chunk: bytes) -> str:
     """The detector knows languages, so it is shown the words and not the times. UTF-16 shows in its NULs."""
+    import chardet  # most logs are ASCII
+
     words = Counter(_WORDS.findall(chunk))
     # A log's words recur and its damage does not, so a word seen once has no say if accented ones recur.
     least = 2 if any(count > 1 and not word.isascii() for word, count in words.items()) else 1

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from shvis_report.model.report import Report
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Kind
 from shvis_report.model.wording import label_key
-from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, band, bars, minutes_after, runs_of
+from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, band, bars, runs_of
 
 SLOT = 5  # minutes: about a pixel on a phone
 _MOST_STRIPS = 16
@@ -77,9 +77,11 @@ class RoomStrips:
 
         # The last row takes the sensors that are left out.
         rows = np.array([self._strips.index(one) if one in self._strips else -1 for one in strips])
-        slots = (minutes_after(dates[0], moves["time"]) - self._hours.opens).clip(0) / SLOT
-        moved = np.zeros((len(self._strips) + 1, int(slots.max()) + 1), bool)
-        moved[rows[codes], slots.astype(int)] = True
+        times, opening = moves["time"].to_numpy(), dates[0] + pd.Timedelta(minutes=self._hours.opens)
+        edges = pd.date_range(opening, times[-1], freq=f"{SLOT}min", unit="us")[1:].to_numpy()
+        in_each = np.diff(times.searchsorted(edges), prepend=0, append=len(times))
+        moved = np.zeros((len(self._strips) + 1, len(in_each)), bool)
+        moved[rows.astype(np.int8)[codes], np.arange(len(in_each), dtype=np.int32).repeat(in_each)] = True
         row, first, after = runs_of(moved[:-1])
         start, end = (edge * float(SLOT) + self._hours.opens for edge in (first, after))
         strip_at = row.tolist()
