@@ -18,7 +18,7 @@ from shvis_report.model.assessment import Status
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Change, Matter, Report
 from shvis_report.model.review import DoseCount
-from shvis_report.model.wording import counted, listed
+from shvis_report.model.wording import counted, day_month, listed
 
 __all__ = ["STATUS_NAMES", "WEEK", "Day", "Summary", "Tone", "days_of", "last_day", "summarise"]
 
@@ -96,14 +96,15 @@ def told_together(matters: Sequence[Matter]) -> list[Matter]:
     """What stopped on the same days is one matter: "No morning or evening medication recorded for 5 days"."""
     alike: dict[object, list[Matter]] = defaultdict(list)
     for one in matters:
-        alike[(one.first, one.headline.replace(one.subject, "")) if one.kind == "stopped" else one].append(
-            one
-        )
+        alike[(one.first, one.last, one.standing) if one.kind == "stopped" else one].append(one)
     told = []
     for first, *others in alike.values():
         subjects = together([one.subject for one in (first, *others)]).replace(" and ", " or ")
         sentence = " ".join(one.sentence for one in (first, *others))
         headline = first.headline.replace(first.subject, subjects)
+        if any(one.headline.replace(one.subject, subjects) != headline for one in others):
+            # Today counts for the morning's dose, and not yet for the evening's.
+            headline = f"No {subjects} recorded from {day_month(first.first)} on"
         told.append(replace(first, headline=headline, sentence=sentence) if others else first)
     return told
 

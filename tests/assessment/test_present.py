@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from shvis_report.commands.pipeline import recordings_of, report_on
 from shvis_report.judging.assess import assess_unread, assessed
 from shvis_report.judging.present.notices import notices_of
+from shvis_report.judging.present.telling import with_day
 from shvis_report.model.assessment import Assessment
 from shvis_report.model.settings import Config
 from shvis_report.model.time import Now
@@ -109,6 +110,27 @@ def test_a_night_is_last_night_and_not_today(folder):
     out = row("leave_home", at(0, "02:10"), 0.3), row("enter_home", at(0, "03:00"), 0.3)
     assessment = assess(folder, plus(without(diary(), at(0, "02:00"), at(0, "03:00")), *out))
     assert verdict(assessment) == ("check", "Out of the home last night")
+    assert with_day("Up 3 times in a broken night", at(1, "00:00").date(), NOW.date()) == (
+        "Up 3 times the night before last"
+    )
+
+
+def test_an_absence_and_the_silence_of_the_empty_home_are_one_matter(folder):
+    (reason,) = assess(folder, leaves(at(2, "10:00"))).reasons
+    assert reason.kind == "out"
+    assert "The record stops at 10:00 on Saturday 2 January" in reason.sentence
+
+
+def test_doses_that_stopped_on_one_day_are_one_matter(folder):
+    assessment = assess(
+        folder, without(diary(), at(4, "03:00"), at(-1, "03:00"), "take_medicine"), at(0, "15:00")
+    )
+    assert verdict(assessment) == ("check", "No morning or evening medication recorded from 31 December on")
+
+
+def test_a_late_riser_is_set_against_their_usual(folder):
+    assessment = assess(folder, stops(sensed(35), at(0, "05:00")), at(0, "08:00"))
+    assert assessment.last_night.startswith("Not seen to get up yet; usually up by 08:")
 
 
 def test_a_record_ends_after_thirty_days(folder):
@@ -216,7 +238,7 @@ def test_an_apps_missed_doses_are_no_sign_of_the_person(folder):
 def test_an_emergency_just_before_a_long_silence_is_still_told(folder):
     assessment = assess(folder, plus(until(diary(), at(12, "10:00")), row("Paramedics", at(12, "10:00"))))
     assert [reason.kind for reason in assessment.reasons] == ["emergency", "silent"]
-    assert assessment.reasons[1].sentence.endswith("No activity has been recorded since.")
+    assert assessment.reasons[0].sentence.endswith("No activity has been recorded since.")
 
 
 @pytest.mark.parametrize("now", [at(2, "11:00"), NOW])

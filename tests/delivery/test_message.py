@@ -144,4 +144,4 @@ def test_a_long_list_is_cut_before_gmail_would_clip_it_and_says_by_how_many():
     shown, left_out = html(message).count("<b>No. "), re.search(r"And (\d+) more", html(message))[1]
     assert len(message.get_body("html").as_bytes()) < 80_000 and "<b>No. 999" in html(message)
     assert shown + int(left_out) == plain(message).count("- No. ") == 1000
-    assert "Also known: M0; M1; M2; and 2 more matters." in plain(message)
+    assert "From before: M0; M1; M2; and 2 more matters." in plain(message)

@@ -59,6 +59,8 @@ def absence(situation: Situation) -> Reason | None:
         sentence += "They were still out at night, which is rare for them." if at_night else usual
     if not situation.is_current or (arose > heard and now - heard >= STEPPING_OUT):
         sentence += f" The record stops at {telling.stamped(heard)}, so a return may not have arrived yet."
+    elif situation.is_silent:
+        sentence += f" Nothing has come from this home since {telling.stamped(situation.arrived)}."
     stirred = situation.seen - left >= STEPPING_OUT and situation.moves is not None
     if stirred:
         headline = f"{went_out}, and seems not to be back"

@@ -34,6 +34,8 @@ def _emergency(
     headline = f"{name} recorded at {telling.at(began, situation.today)}"
     sentence = f"{name} recorded at {telling.stamped(began)}. "
     sentence += f"The next activity was at {again}." if again else "No activity has been recorded since."
+    if not again and len(visits := situation.visits[situation.visits.start >= situation.minute(began)]):
+        sentence += f" A visitor came at {telling.stamped(situation.moment(visits.start[0]))}."
     attention: Attention = "urgent" if situation.now - latest <= URGENT_FOR else "watch"
     if not again and attention == "watch":  # time has passed, but nothing says that it is over
         attention, headline = "check", f"{headline}, and no activity since"

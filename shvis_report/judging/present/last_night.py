@@ -9,6 +9,7 @@ from shvis_report.judging.present import amounts, telling
 from shvis_report.judging.present.situation import Situation
 from shvis_report.model.presence import SLEEP
 from shvis_report.model.report import Report
+from shvis_report.model.time import HOUR
 from shvis_report.model.wording import clock, clock_at, counted, duration
 
 A_NIGHT = timedelta(hours=12)
@@ -35,7 +36,7 @@ def _unfinished(situation: Situation, day: date) -> str:
     rows = report.occurrences[report.occurrences["date"] == pd.Timestamp(day)]
     rows = rows[rows["activity"].map(report.activities["family"]) == "sleep"]
     if situation.is_in_bed and not situation.is_silent:
-        return "The night is not over yet." if situation.now.hour < NOON else "Not seen to get up yet."
+        return _not_up(situation, day)
     if _was_blind(situation, day) and not situation.is_silent:
         return "Not measured, because a sensor that shows the night was not working."
     if rows.empty and situation.is_watched and situation.seen.date() < day:
@@ -47,6 +48,19 @@ def _unfinished(situation: Situation, day: date) -> str:
     length = duration(situation.spans(rows).joined().minutes.sum())
     hours = f"between {clock_at(rows['start'].min())} and {clock_at(rows['end'].max())}"
     return f"{opening} {length} {hours}, as far as the record goes."
+
+
+def _not_up(situation: Situation, day: date) -> str:
+    rising, minute = (
+        amounts.on_day(situation.report, "rising", day),
+        situation.now.hour * HOUR + situation.now.minute,
+    )
+    if day < situation.today or minute < (NOON * HOUR if math.isnan(rising.low) else rising.low):
+        return "The night is not over yet."
+    if not situation.is_current:
+        return "The record does not reach the end of the night."
+    usual = "" if math.isnan(rising.high) else f"; usually up by {clock(rising.high)}"
+    return f"Not seen to get up yet{usual}."
 
 
 def _was_blind(situation: Situation, day: date) -> bool:

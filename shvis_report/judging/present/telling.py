@@ -9,6 +9,7 @@ from shvis_report.model.report import Report
 from shvis_report.model.time import DAY
 from shvis_report.model.wording import WEEKDAYS, clock_at, counted, day_month, duration, full_date, listed
 
+_AT_NIGHT = re.compile(r"\b(at|in the|in a broken) night$")
 _RELATIVE = re.compile(rf"\b(?:today|yesterday|(on )?({'|'.join(WEEKDAYS)}))\b")
 
 
@@ -23,6 +24,16 @@ def day_name(day: date, today: date) -> str:
 def on(day: date, today: date) -> str:
     name = day_name(day, today)
     return name if name.islower() else f"on {name}"
+
+
+def with_day(headline: str, day: date, today: date) -> str:
+    """A night is dated by its morning, so "at night yesterday" would be taken for the wrong one."""
+    night = {0: "last night", 1: "the night before last"}.get((today - day).days)
+    return (
+        _AT_NIGHT.sub(night, headline)
+        if night and _AT_NIGHT.search(headline)
+        else f"{headline} {on(day, today)}"
+    )
 
 
 def at(moment: datetime, today: date) -> str:

@@ -1,6 +1,5 @@
 """What the week holds: emergencies, unusual days, standing matters, lasting changes and failing sensors."""
 
-import re
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 
@@ -15,7 +14,6 @@ from shvis_report.model.report import Finding
 from shvis_report.model.wording import counted, listed
 
 _OF_BEING_MISSING = ("stillness", "out_at_night", "silence", "absent", "more", "less", "late")
-_NIGHT_TODAY = re.compile(r"(at|in the|in a broken) night today$")
 _TOLD_ELSEWHERE = ("emergency", "missed_dose", "spell")
 
 
@@ -58,12 +56,13 @@ def _finding(situation: Situation, day: date, finding: Finding) -> Reason:
     attention: Attention = "check" if is_new and finding.alarming else "watch"
     if finding.kind == "new_label" and not _may_be_grave(situation, finding.subject):
         attention, is_new = "calm", False
-    headline = f"{finding.headline} {telling.on(day, situation.today)}"
+    # An amount's figures, after the colon, are left to the sentence.
+    what = finding.headline.partition(": ")[0] if finding.kind in ("more", "less") else finding.headline
     return situation.reason(
         finding.kind,
         f"{finding.subject}:{day}{hour}",
         attention,
-        _NIGHT_TODAY.sub("last night", headline),
+        telling.with_day(what, day, situation.today),
         f"{telling.dated(day)}: {finding.sentence}",
         arose=datetime.combine(day, time()),
         day=day,

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from shvis_report.judging.present import telling
 from shvis_report.judging.present.absence import absence
 from shvis_report.judging.present.explaining import explanation
-from shvis_report.judging.present.situation import Situation
+from shvis_report.judging.present.situation import CURRENT, Situation
 from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.presence import Stillness
 from shvis_report.model.wording import clock, duration
@@ -18,16 +18,14 @@ RESTARTING = timedelta(minutes=45)  # a system that is being updated misses a pu
 def whereabouts(situation: Situation) -> Iterator[Reason]:
     person = absence(situation) if situation.left else _unseen(situation)
     failing_since = situation.report.recording.unreachable_since
-    if (
-        person
-        and situation.left
-        and situation.is_silent
-        and person.attention in ("watch", "calm")
-        and not failing_since
-    ):
-        # A home that is known to be empty may have nothing to send.
-        yield person.model_copy(update={"attention": "watch"})
-        return
+    if person and situation.is_silent and not failing_since:
+        if situation.left and person.attention in ("watch", "calm"):
+            # A home that is known to be empty may have nothing to send.
+            yield person.model_copy(update={"attention": "watch"})
+            return
+        if situation.arrived - situation.seen < CURRENT:  # the silence is that same matter
+            yield person
+            return
     if person:
         yield person
     if failing_since:
@@ -92,7 +90,7 @@ def _still(situation: Situation, pause: Stillness) -> Reason:
         sentences.append(f"The longest such {what} in the weeks before was {duration(pause.usual)}.")
     if not pause.confirmed:
         sentences.append("Nothing else has arrived either, so it may be the record that has stopped.")
-    elif situation.heard > situation.arrived == situation.seen:
+    elif situation.heard - situation.arrived > CURRENT > situation.arrived - situation.seen:
         sentences.append("Nothing has come from this home since, although the others in its log are heard.")
     elif situation.heard > start and not pause.stirred:
         sentences.append(f"The system was still running {telling.lasting(situation.heard - start)} later.")

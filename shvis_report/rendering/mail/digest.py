@@ -53,7 +53,11 @@ def digest_letter(
     everyone = counted(len(members), "resident")
     headline = f"{len(levels[top.attention])} of {everyone}"
     if top.attention in ("urgent", "check"):
-        headline = f"{top.headline} ({top.name})"
+        # One long-standing matter must not give every morning the same subject.
+        news = sum(one.is_new and one.attention in ("urgent", "check") for one in assessments[1:])
+        headline = f"{top.headline} ({top.name})" + (
+            f", and {news} more new" if news and not top.is_new else ""
+        )
     elif missing:
         headline = f"No report on {listed(missing)}"
     notices = [Item(f"{one.headline}. {one.sentence}", attention="check") for one in notices_of(assessments)]
@@ -100,7 +104,7 @@ def _row(member: Member, config: Config) -> Item:
     asking = [reason for reason in one.reasons if reason.attention not in ("calm", "ended")]
     others = [reason for reason in asking if reason.headline != one.headline]
     details = []
-    for label, is_new in (("Also new", True), ("Also known", False)):
+    for label, is_new in (("Also new", True), ("From before", False)):
         headlines = [reason.headline for reason in others if reason.is_new == is_new]
         if headlines:
             details.append(f"{label}: {'; '.join(_shortened(headlines, MOST_REASONS, 'matter'))}.")
