@@ -45,3 +45,9 @@ def test_the_encoding_and_the_outcomes_are_shown(words):
 def test_what_is_assumed_of_sensors_and_what_they_cannot_show(words):
     rows = (f"2012-07-20 {hour:02}:00,{('Hall', 'Kitchen')[hour % 2]} motion\n" for hour in range(24))
     assert words in files_of("time,sensor\n" + "".join(rows))["quality.html"]
+
+
+def test_a_log_that_has_stopped_is_not_said_to_run_to_the_present():
+    log = "start,end,activity\n2012-07-20 08:00,2012-07-20 09:00,Breakfast\n"
+    page = files_of(log, now=Now(datetime(2012, 7, 25, 12)))["quality.html"]
+    assert "was recorded after 20 July 2012, 09:00.</p>" in page
