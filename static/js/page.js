@@ -2,7 +2,7 @@
 /* global one, all, Figure, darkScheme, fragment, readSelection, feedFor, hideTooltip, onPageStart, linkTo */
 /* global actOn, wireDragging, wireControls, showControls, openSingleFile */
 
-// The seven views were once on the resident's first page, and links to them there still lead to them.
+// A selection in a link to one of the carer's pages leads on to the views that can show it.
 const EXPLORER_KEYS = ["picks", "range", "only", "mode"];
 let current = null;
 
