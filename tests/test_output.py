@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from shvis_report.delivery import output
-from shvis_report.delivery.output import BOOKKEEPING, replacing, write_files
+from shvis_report.delivery.output import GITIGNORE, LOCK, MANIFEST, replacing, write_files
 from shvis_report.errors import OutputError
 
 OLD = {"index.html": "old", "residents/a/index.html": "old a", "residents/ab/days/1.html": "old ab"}
@@ -44,7 +44,7 @@ def build(out, files, **options):
 
 def held(out):
     files = {path.relative_to(out).as_posix(): path for path in out.rglob("*") if path.is_file()}
-    return {name: path.read_text() for name, path in files.items() if name not in BOOKKEEPING}
+    return {name: path.read_text() for name, path in files.items() if name not in (MANIFEST, LOCK, GITIGNORE)}
 
 
 @pytest.fixture(params=["exchanged", "working folder", "no exchange"])

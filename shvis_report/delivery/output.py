@@ -25,7 +25,6 @@ MANIFEST = ".shvis-manifest.json"
 LOCK = ".shvis-lock"
 GITIGNORE = ".gitignore"
 WORK = ".shvis-work"
-BOOKKEEPING = frozenset({MANIFEST, LOCK, GITIGNORE})
 
 
 @dataclass(frozen=True)
