@@ -9,6 +9,7 @@ from shvis_report.errors import ConfigError, OutputError
 from shvis_report.model.files import write_whole
 from shvis_report.model.settings import Config
 from shvis_report.model.time import Now
+from shvis_report.model.wording import writable
 from shvis_report.reading.notes import StoredNote
 
 LONGEST_TEXT, LONGEST_AUTHOR = 2000, 100
@@ -17,7 +18,7 @@ LONGEST_TEXT, LONGEST_AUTHOR = 2000, 100
 def add_note(
     config: Config, resident_id: str, day: date, text: str, by: str, explained: bool, now: Now
 ) -> Path:
-    text, by = (each.encode(errors="replace").decode().strip() for each in (text, by))
+    text, by = (writable(each).strip() for each in (text, by))
     if not 0 < len(text) <= LONGEST_TEXT or len(by) > LONGEST_AUTHOR:
         raise ConfigError(
             f"A note needs some text, of at most {LONGEST_TEXT:,} characters. "

@@ -86,3 +86,8 @@ def some_of(items: Sequence[str], most: int = 5) -> str:
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """A question with a space before it, or nothing where none is like it."""
     return "".join(f" Did you mean {each}?" for each in get_close_matches(typed, list(known), 1))
+
+
+def writable(text: str) -> str:
+    """A file's name or an argument need not be valid Unicode, and could then not be written into a page."""
+    return text.encode(errors="replace").decode()

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from shvis_report.errors import LogError
 from shvis_report.model.recording import State
 from shvis_report.model.time import DAY, HOUR
+from shvis_report.model.wording import writable
 from shvis_report.reading import limits
 from shvis_report.reading.amounts import parse_durations
 from shvis_report.reading.cells import SPACES
@@ -73,7 +74,7 @@ def read_lines(path: Path, encoding: str | None, parser: TimeParser, entries: En
     for block in chain([first], blocks):
         reader.read(block)
     pa.default_memory_pool().release_unused()  # numpy does the rest, and cannot reuse Arrow's memory
-    return reader.lines(path.name.encode(errors="replace").decode(), text.encoding, not block.endswith("\n"))
+    return reader.lines(writable(path.name), text.encoding, not block.endswith("\n"))
 
 
 class _BlockReader:

@@ -8,7 +8,7 @@ from pathlib import Path
 from shvis_report.errors import ConfigError
 from shvis_report.model.ids import slug
 from shvis_report.model.settings import Config
-from shvis_report.model.wording import some_of
+from shvis_report.model.wording import some_of, writable
 from shvis_report.reading.folders import GENERIC_NAME, PassedOver, expand, stem_and_suffix
 from shvis_report.reading.home_assistant.recognise import is_home_assistant, manifest_of
 
@@ -94,6 +94,5 @@ def _named_after(files: list[Path], config: Config) -> Source:
     name = next(
         (name for name in names if name in meant or (name and not _NAMES_NOBODY.fullmatch(name))), stem
     )
-    # A name that is not valid Unicode could not be written into a page.
-    name = name.encode(errors="replace").decode()
+    name = writable(name)
     return Source(slug(name), config.settings_for(slug(name)).name or name, tuple(files))

@@ -13,12 +13,13 @@ import pyarrow.compute as pc
 
 from shvis_report.errors import LogError
 from shvis_report.reading import limits
+from shvis_report.reading.opening import GZIP_MAGIC, ZIP_MAGIC
 from shvis_report.reading.workbook import sheet_text
 
 BLOCK_BYTES = 4 * limits.MEGABYTE
 # A small file may shrink any amount, as one row repeated does, without doing harm.
 HARMLESS_BYTES = 32 * limits.MEGABYTE
-GZIP_MAGIC, ZIP_MAGIC, OLD_EXCEL_MAGIC = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
 # What Excel and Notepad save as, around the world.
 LATIN = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp1254"]
 OTHER_SCRIPTS = ["cp1251", "cp1253", "cp932", "gb18030"]

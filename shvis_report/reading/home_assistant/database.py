@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from shvis_report.errors import LogError
 from shvis_report.model.recording import LogAccount
+from shvis_report.model.wording import writable
 from shvis_report.reading import limits
 from shvis_report.reading.home_assistant.entities import Entity, may_be_read, worth_taking
 from shvis_report.reading.home_assistant.recognise import Form, open_read_only, state_columns
@@ -45,7 +46,7 @@ def read_database(path: Path, listed: Collection[str]) -> States:
     try:
         with closing(open_read_only(path)) as database:
             database.execute("BEGIN")  # so that every query sees the same moment
-            return _read(database, path.name.encode(errors="replace").decode(), listed)
+            return _read(database, writable(path.name), listed)
     except (sqlite3.Error, OSError) as error:
         raise LogError(
             f"The database cannot be read: {error}. If it is a copy, make it again while Home Assistant "

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from shvis_report.errors import LogError
 from shvis_report.model.settings import Resident
+from shvis_report.model.wording import writable
 from shvis_report.reading import limits
 from shvis_report.reading.cells import SEPARATORS, Splitter
 from shvis_report.reading.home_assistant.entities import may_be_read
@@ -37,9 +38,7 @@ def read_export(path: Path, settings: Resident) -> States:
     timed = time >= EARLIEST
 
     ledger = Ledger()
-    ledger.add_file(
-        path.name.encode(errors="replace").decode(), Form.EXPORT.value, len(time), blocks.encoding
-    )
+    ledger.add_file(writable(path.name), Form.EXPORT.value, len(time), blocks.encoding)
     ledger.note(Damage.NO_TIME, np.flatnonzero(is_entity & ~timed))
     ledger.note(Damage.BAD_VALUE, np.flatnonzero(timed & ~is_entity))
 
