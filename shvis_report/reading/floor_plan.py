@@ -7,7 +7,6 @@ import warnings
 from pathlib import Path
 
 import pandas as pd
-from PIL import Image, ImageOps
 
 from shvis_report.errors import ConfigError
 from shvis_report.model.recording import FloorPlan
@@ -38,6 +37,8 @@ def read_floor_plan(settings: Resident, table: pd.DataFrame | None) -> FloorPlan
 
 
 def _read_picture(path: Path) -> tuple[str, float, float]:
+    from PIL import Image, ImageOps  # most homes have no picture
+
     try:
         with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
             original = Image.open(path, formats=FORMATS)

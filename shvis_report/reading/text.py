@@ -102,7 +102,8 @@ def _whole_lines(texts: Iterator[str]) -> Iterator[str]:
     rest = ""
     for text in texts:
         for unseen, plain in INVISIBLE.items():
-            text = text.replace(unseen, plain)
+            if unseen in text:  # looking is many times quicker than replacing nothing
+                text = text.replace(unseen, plain)
         text = rest + newlines.decode(text)
         cut = text.rfind("\n") + 1
         rest = text[cut:]
