@@ -15,6 +15,8 @@ from shvis_report.model.assessment import Assessment
 from shvis_report.model.settings import Config
 from shvis_report.model.time import Now
 from shvis_report.reading.sources import find_sources
+from shvis_report.rendering.pages.frame import Frame
+from shvis_report.rendering.pages.resident import resident_folder
 from tests.assessment.homes import (
     NOW,
     assess,
@@ -126,6 +128,29 @@ def test_doses_that_stopped_on_one_day_are_one_matter(folder):
         folder, without(diary(), at(4, "03:00"), at(-1, "03:00"), "take_medicine"), at(0, "15:00")
     )
     assert verdict(assessment) == ("check", "No morning or evening medication recorded from 31 December on")
+
+
+@pytest.mark.parametrize("now", [NOW, at(0, "11:30"), at(0, "19:00")])
+def test_sensors_that_stop_beside_a_diary_are_blamed_and_not_the_person(folder, now):
+    doses = diary(35)[diary(35)["activity"] == "take_medicine"]
+    write(folder, until(sensed(35), at(1, "14:00")))
+    doses.to_csv(folder / "doses.csv", index=False)
+    (folder / "shvis.toml").write_text('[residents.home]\nlogs = ["home.csv", "doses.csv"]', encoding="utf-8")
+    (reason,) = report_at(folder, now).assessment.reasons
+    assert (reason.attention, reason.kind) == ("check", "down")
+    assert reason.headline.startswith("No sensor has been heard since 1")
+
+
+def test_a_carers_pages_say_in_bed_and_open_with_the_alarm_that_goes_on(folder):
+    write(folder, stops(sensed(), at(1, "19:27")))
+    pages = resident_folder(report_at(folder), Frame(Config()))
+    assert '<span class="name">In bed' in pages["days/2027-01-02.html"]
+    assert '<span class="name">Sleep' not in pages["days/2027-01-02.html"] + pages["index.html"]
+    assert ["<b>Urgent.</b>" in pages[f"days/2027-01-0{day}.html"] for day in (2, 3, 4)] == [
+        False,
+        True,
+        True,
+    ]
 
 
 def test_a_late_riser_is_set_against_their_usual(folder):

@@ -7,7 +7,7 @@ from shvis_report.model.settings import Config
 from shvis_report.rendering.pages.environment import dialled
 from shvis_report.rendering.pages.frame import Frame
 from shvis_report.rendering.pages.site import site_files
-from tests.pages.mornings import NOW, card
+from tests.pages.mornings import NOW, card, reason
 from tests.sites import HOSTILE
 
 
@@ -31,6 +31,15 @@ def test_names_stay_text_on_cards_in_the_list_and_in_the_spreadsheet(copies):
     files = site_files(cards, Frame(Config()))
     assert "<img" not in files["index.html"]
     assert "'=1+1" in [row["name"] for row in csv.DictReader(io.StringIO(files["data/residents.csv"]))]
+
+
+@pytest.mark.parametrize("homes", [1, 8])
+def test_a_harmless_matter_does_not_take_the_place_of_the_headline_or_the_day(homes):
+    harmless = {"reasons": [reason("calm", "“Cook” recorded for the first time")], "today": "Up at 07:40."}
+    cards = [card(10 * number, **harmless) for number in range(homes)]
+    index = site_files(cards, Frame(Config()))["index.html"]
+    assert index.count("“Cook” recorded for the first time" + ("." if homes == 1 else "</p>")) == homes
+    assert ("Today:" in index) == (homes == 1)
 
 
 def test_silence_in_most_homes_is_one_notice():

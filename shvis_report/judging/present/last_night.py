@@ -1,7 +1,7 @@
 """Last night, against what was usual before it."""
 
 import math
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 
 import pandas as pd
 
@@ -42,12 +42,17 @@ def _unfinished(situation: Situation, day: date) -> str:
     if rows.empty and situation.is_watched and situation.seen.date() < day:
         return "Not seen to go to bed."
     if rows.empty or situation.is_silent:
-        is_early = situation.now - situation.seen < A_NIGHT and situation.now.hour < NOON
+        is_early = situation.now - situation.seen < A_NIGHT and situation.seen < _cut(report, day)
         return "Nothing is recorded of the night yet." if is_early else "Last night was not recorded."
     opening = "In bed for about" if report.series["sleep"].estimated else "Slept"
     length = duration(situation.spans(rows).joined().minutes.sum())
     hours = f"between {clock_at(rows['start'].min())} and {clock_at(rows['end'].max())}"
     return f"{opening} {length} {hours}, as far as the record goes."
+
+
+def _cut(report: Report, day: date) -> datetime:
+    """The middle of that night, as far as this person's days go."""
+    return datetime.combine(day, time()) + timedelta(minutes=report.hours.opens)
 
 
 def _not_up(situation: Situation, day: date) -> str:
@@ -67,7 +72,7 @@ def _was_blind(situation: Situation, day: date) -> bool:
     presence = situation.report.recording.presence
     if presence is None or not situation.report.series["sleep"].estimated:
         return False
-    blind, cut = presence.blind, pd.Timestamp(day) + timedelta(minutes=situation.report.hours.opens)
+    blind, cut = presence.blind, _cut(situation.report, day)
     return bool(((blind["activity"] == SLEEP) & (blind["start"] <= cut) & (cut < blind["end"])).any())
 
 

@@ -97,6 +97,15 @@ class Situation:
         )
 
     @cached_property
+    def sensors_stopped(self) -> datetime | None:
+        """When the sensors were last heard, where a diary has gone on without them."""
+        events = self.report.recording.events
+        if events is None or events.empty:
+            return None
+        last: datetime = events["time"].iloc[-1].to_pydatetime()
+        return last if (self.logged["start"] > last + CURRENT).any() else None
+
+    @cached_property
     def meanings(self) -> dict[str, Meaning]:
         recording = self.report.recording
         return meanings_of(recording.labels, self.report.settings, recording.meanings)

@@ -44,7 +44,9 @@ def _is_told(situation: Situation, finding: Finding, until: datetime, blank: lis
     start, end = finding.window
     if finding.kind == "rule":
         return finding.subject == "out_for_hours" and start == situation.left
-    if finding.kind == "silence" and any(start.date() <= day <= end.date() for day in blank):
+    if finding.kind == "silence" and (
+        any(start.date() <= day <= end.date() for day in blank) or end > (situation.sensors_stopped or end)
+    ):
         return True
     return finding.kind in _OF_BEING_MISSING and end > until
 

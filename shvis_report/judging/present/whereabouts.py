@@ -6,12 +6,13 @@ from datetime import datetime, timedelta
 from shvis_report.judging.present import telling
 from shvis_report.judging.present.absence import absence
 from shvis_report.judging.present.explaining import explanation
-from shvis_report.judging.present.situation import CURRENT, Situation
+from shvis_report.judging.present.situation import CURRENT, URGENT_FOR, Situation
 from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.presence import Stillness
 from shvis_report.model.wording import clock, duration
 
 NEVER_STILL = timedelta(hours=24)  # longer than anyone's own limit, and so in force from the first day
+NO_SENSORS = timedelta(hours=6)
 RESTARTING = timedelta(minutes=45)  # a system that is being updated misses a pull or two
 
 
@@ -34,12 +35,14 @@ def whereabouts(situation: Situation) -> Iterator[Reason]:
         yield _silence(situation)
     elif situation.down_since:
         yield _down(situation, situation.down_since)
+    elif situation.sensors_stopped:
+        yield from _diary_alone(situation, situation.sensors_stopped)
 
 
 def _unseen(situation: Situation) -> Reason | None:
     seen, presence = situation.seen, situation.report.recording.presence
     lasting = [one for one in (presence.stillness if presence else ()) if one.end is None]
-    if situation.is_silent or situation.report.recording.unreachable_since:
+    if situation.is_silent or situation.sensors_stopped or situation.report.recording.unreachable_since:
         lasting = [one for one in lasting if one.confirmed]  # the rest is that silence
     if lasting:
         return _still(situation, min(lasting, key=lambda one: (not one.confirmed, one.noticed)))
@@ -118,6 +121,20 @@ def _down(situation: Situation, since: datetime) -> Reason:
         "so nothing is known after that. Their hub may be off."
     )
     return _unknown(situation, "down", since, since, "check", headline, sentence)
+
+
+def _diary_alone(situation: Situation, since: datetime) -> Iterator[Reason]:
+    """Until it is told as a fault of the sensors, which takes a day or two."""
+    presence = situation.report.recording.presence
+    is_blamed = presence and any(one.kind == "quiet" and one.until is None for one in presence.faults)
+    if is_blamed or not NO_SENSORS <= situation.now - since < URGENT_FOR:
+        return
+    headline = f"No sensor has been heard since {telling.since(since, situation.today)}"
+    sentence = (
+        f"The sensors’ record stops at {telling.stamped(since)}, although activities have been logged "
+        "since. Until it goes on, stillness would not be noticed."
+    )
+    yield _unknown(situation, "down", since, since + NO_SENSORS, "check", headline, sentence)
 
 
 def _unreachable(situation: Situation, failing_since: datetime) -> Reason:
