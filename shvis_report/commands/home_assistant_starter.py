@@ -9,18 +9,13 @@ from shvis_report.config import load_config, parse_config
 from shvis_report.errors import ConfigError
 from shvis_report.model.ids import slug
 from shvis_report.model.settings import Config, HomeAssistant
-from shvis_report.model.vocabulary.sensors import (
-    MOVED_BY_A_PERSON,
-    NEEDED,
-    UNKNOWN,
-    Described,
-    table_text,
-    what_they_tell,
-)
+from shvis_report.model.vocabulary.abilities import what_they_tell
+from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, NEEDED, UNKNOWN, Described
 from shvis_report.model.wording import counted, some_of
 from shvis_report.reading.home_assistant.address import origin_of
 from shvis_report.reading.home_assistant.client import Home, connect
 from shvis_report.reading.home_assistant.entities import may_be_read, worth_taking
+from shvis_report.reading.sensor_table import table_text
 
 OPENING = """\
 # Settings for shvis-report. Paths are relative to this file.

@@ -15,10 +15,12 @@ from shvis_report.errors import ConfigError, LogError
 from shvis_report.model.report import Report
 from shvis_report.model.settings import CATEGORIES, Config, Family
 from shvis_report.model.time import Now
+from shvis_report.model.vocabulary.abilities import what_they_tell
 from shvis_report.model.vocabulary.outcomes import Outcome
-from shvis_report.model.vocabulary.sensors import Described, Kind, table_text, what_they_tell
+from shvis_report.model.vocabulary.sensors import Described, Kind
 from shvis_report.model.wording import counted, date_range
 from shvis_report.reading.folders import is_sensor_table
+from shvis_report.reading.sensor_table import table_text
 from shvis_report.reading.sources import Source, find_sources
 
 OPENING = """\

@@ -1,15 +1,18 @@
 """The table in which a person says what and where a home's sensors are."""
 
+import csv
+import io
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 
 import pandas as pd
 
 from shvis_report.errors import ConfigError, LogError
-from shvis_report.model.spreadsheets import unmarked
+from shvis_report.model.spreadsheets import marked_as_text, unmarked
+from shvis_report.model.vocabulary.sensors import Described
 from shvis_report.model.vocabulary.words import words_of
 from shvis_report.model.wording import label_key
 from shvis_report.reading import limits
@@ -46,6 +49,16 @@ def read_sensor_table(path: Path) -> pd.DataFrame:
     table["room"] = usual_spellings(list(table["room"]))
     table = table.mask(table == "").groupby("sensor", sort=False)[[*_TEXTS, "x", "y"]].last()
     return table.fillna(dict.fromkeys(_TEXTS, ""))
+
+
+def table_text(sensors: Mapping[str, Described]) -> str:
+    """The sensors table as CSV, by id, for a person to correct. Its last column is not read back."""
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(["sensor", "room", "kind", "assumed"])
+    for sensor, (kind, room, basis) in sensors.items():
+        writer.writerow(map(marked_as_text, (sensor, room, kind, basis)))
+    return text.getvalue()
 
 
 def spelt_like(table: pd.DataFrame, sensors: Iterable[str]) -> pd.DataFrame:

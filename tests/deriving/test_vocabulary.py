@@ -1,6 +1,8 @@
 import pytest
 
-from shvis_report.model.vocabulary.sensors import describe, table_text, what_they_tell
+from shvis_report.model.vocabulary.abilities import what_they_tell
+from shvis_report.model.vocabulary.sensors import describe
+from shvis_report.reading.sensor_table import table_text
 
 
 @pytest.mark.parametrize(

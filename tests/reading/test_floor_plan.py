@@ -7,9 +7,9 @@ from PIL import Image
 
 from shvis_report.errors import ConfigError
 from shvis_report.model.settings import Resident
-from shvis_report.model.vocabulary.sensors import Described, Kind, table_text
+from shvis_report.model.vocabulary.sensors import Described, Kind
 from shvis_report.reading.floor_plan import read_floor_plan
-from shvis_report.reading.sensor_table import read_sensor_table
+from shvis_report.reading.sensor_table import read_sensor_table, table_text
 from tests.reading.logs import marks, read
 
 SENSORS = "sensor,room,x,y\nM001,Salle à manger,1088,20\nM002,Hall,30,40.5\n"
