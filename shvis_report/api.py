@@ -15,7 +15,7 @@ import pandas as pd
 from pydantic import ValidationError
 
 from shvis_report.commands.pipeline import recordings_of, report_on
-from shvis_report.config import explained, load_config
+from shvis_report.config import load_config, problems_in
 from shvis_report.delivery.site import building
 from shvis_report.errors import ConfigError, LogError
 from shvis_report.model.ids import slug
@@ -128,7 +128,7 @@ def _with_settings(config: Config, resident_id: str, settings: dict[str, Any]) -
     try:
         given = Config.model_validate({"residents": {key: settings}}).residents[key]
     except ValidationError as error:
-        raise ConfigError("\n".join(dict.fromkeys(map(explained, error.errors())))) from error
+        raise ConfigError("\n".join(problems_in(error))) from error
     own = config.residents.get(key, Resident()).model_copy(
         update={name: getattr(given, name) for name in settings}
     )

@@ -35,11 +35,15 @@ def parse_config(text: str, path: Path) -> Config:
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{path}: {error}.") from error
     except ValidationError as error:
-        problems = dict.fromkeys(map(explained, error.errors()))
-        raise ConfigError("\n".join(f"{path}: {problem}" for problem in problems)) from error
+        raise ConfigError("\n".join(f"{path}: {problem}" for problem in problems_in(error))) from error
 
 
-def explained(problem: ErrorDetails) -> str:
+def problems_in(error: ValidationError) -> list[str]:
+    """A sentence for each mistake, each once."""
+    return list(dict.fromkeys(map(_in_words, error.errors())))
+
+
+def _in_words(problem: ErrorDetails) -> str:
     # pydantic adds list positions, and the names of the types that it tried, to a key's path.
     keys = [key for key in problem["loc"] if isinstance(key, str) and "[" not in key]
     if keys[2:3] == ["exclude"]:

@@ -1,12 +1,11 @@
 """A home's tables and event logs to a Recording for each person in them, from top to bottom."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
 
-from shvis_report.errors import LogError
+from shvis_report.errors import blaming
 from shvis_report.model.recording import Recording
 from shvis_report.model.settings import Config, Resident
 from shvis_report.model.time import Now
@@ -30,13 +29,13 @@ def read_logs(source: Source, config: Config, now: Now) -> tuple[list[Recording]
     """The recordings, and why there are none if so. Raises LogError where a file cannot be read."""
     settings = config.settings_for(source.id)
     files, entries = _read_files(source, settings, settings.date_order or "dmy")
-    with _blaming(source.logs):
+    with blaming(source.logs):
         period, until = trusted_period(files), time_of_report(files, now, settings.timezone)
         checker = Checker(catalogue_of(entries, files, until, settings), Ledger(), settings.timezone, until)
     tables, logs = [spans([], [], [])], []
     while files:  # each is let go as soon as it can be, to free its memory
         lines, first_line = files.pop(0), checker.ledger.line_count
-        with _blaming(lines.name):
+        with blaming(lines.name):
             usable = usable_lines(
                 lines, first_line, period, Damage.LATER if now.stated else Damage.FUTURE, checker
             )
@@ -47,17 +46,9 @@ def read_logs(source: Source, config: Config, now: Now) -> tuple[list[Recording]
         del lines, usable
     events = Events.joined(logs) if logs else None
     logs.clear()
-    with _blaming(source.logs):
+    with blaming(source.logs):
         found = _intervals(tables, events, checker)
         return recordings_by_person(source, config, found, events, checker), _why_nobody(found, checker)
-
-
-@contextmanager
-def _blaming(culprit: str) -> Iterator[None]:
-    try:
-        yield
-    except LogError as error:
-        raise LogError(f"{culprit}: {error}") from error
 
 
 def _read_files(source: Source, settings: Resident, order: DateOrder) -> tuple[list[Lines], list[Entry]]:
@@ -65,10 +56,10 @@ def _read_files(source: Source, settings: Resident, order: DateOrder) -> tuple[l
     entries: Entries = {}
     files = []
     for path in source.files:
-        with _blaming(path.name):
+        with blaming(path.name):
             files.append(read_lines(path, settings.encoding, parser, entries))
             limits.LINES.check(sum(len(lines.start) for lines in files))
-    with _blaming(source.logs):
+    with blaming(source.logs):
         parser.check_zone()
         settled = parser.settled_order(settings.date_order)
     # Only the whole log can show that the month comes first.

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from shvis_report.errors import LogError
+from shvis_report.errors import LogError, blaming
 from shvis_report.model.recording import LineProblem, LogAccount
 from shvis_report.model.settings import Resident
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON
@@ -52,13 +52,11 @@ def read_history(
     entities = _entities(files)
     described = {sensor: each.corrected(stated.get(sensor)).described() for sensor, each in entities.items()}
     moved = [sensor for sensor, about in described.items() if about.kind in MOVED_BY_A_PERSON]
-    try:
+    with blaming(some_of([file.account.file for file in files], 1)):
         if not moved:
             raise LogError(why_useless(files, described))
         refuse_two_homes(files, described)
         zone = zone_of(settings, files)
-    except LogError as error:
-        raise LogError(f"{some_of([file.account.file for file in files], 1)}: {error}") from error
 
     failing = [file.unreachable_since for file in files if file.unreachable_since is not None]
     covered = [span for file in files if (span := _period(file, moved))]
@@ -87,10 +85,8 @@ def _read(path: Path, settings: Resident, listed: list[str]) -> States:
     form = form_of(path)
     if form == Form.STORE:
         return read_store(path.parent, listed)
-    try:
+    with blaming(path.name):
         return read_database(path, listed) if form == Form.DATABASE else read_export(path, settings)
-    except LogError as error:
-        raise LogError(f"{path.name}: {error}") from error
 
 
 def _entities(files: Sequence[States]) -> dict[str, Entity]:
