@@ -54,7 +54,7 @@ def _idle_settings(people: Sequence[Analysed], listed: set[str], config: Config)
     for key, resident in config.residents.items():
         if slug(key) in labels_of:
             sections[f"residents.{key}."] = (resident, labels_of[slug(key)])
-        elif not resident.logs and not resident.home_assistant:
+        elif not resident.has_own_logs:
             yield f"residents.{key} matches no log in this build."
     for stray in sorted(noted_ids(config) - labels_of.keys() - set(map(slug, config.residents))):
         yield f"{config.notes_folder / stray} holds notes about nobody in this build."

@@ -26,7 +26,7 @@ def membership(name: str, config: Config, in_run: Mapping[str, Resident], homes:
     absent = {
         slug(key): config.settings_for(slug(key))
         for key, each in config.residents.items()
-        if (each.logs or each.home_assistant) and slug(key) not in {*in_run, *homes}
+        if each.has_own_logs and slug(key) not in {*in_run, *homes}
     }
     known = absent | dict(in_run)
     teams = {each.team for each in (config, *config.residents.values()) if each.team}

@@ -146,7 +146,7 @@ class _Copy:
         ids = {each.entry.assessment.id for each in everyone}
         shared_logs = {each.home for each in everyone}
         for key, resident in self.config.residents.items():
-            left_out_today = bool(resident.logs or resident.home_assistant) and slug(key) not in shared_logs
+            left_out_today = resident.has_own_logs and slug(key) not in shared_logs
             if resident.passphrase_env and slug(key) not in ids and not left_out_today:
                 raise SharingError(
                     f"residents.{key} has a passphrase_env, but no resident has that id, so nothing was "

@@ -170,6 +170,11 @@ class Resident(HomeSettings):
     phone: str | None = None
     home_assistant: HomeAssistant | None = None
 
+    @property
+    def has_own_logs(self) -> bool:
+        """If not, these are settings for a log on the command line, or for one person in a shared log."""
+        return bool(self.logs or self.home_assistant)
+
 
 class Email(Section):
     sender: str | None = None

@@ -27,7 +27,7 @@ def with_housemates(
     """
     configured = {slug(key): each for key, each in config.residents.items()}
     names = {key: each.name or config.key_of(key) for key, each in configured.items()} | dict(earlier)
-    own_logs = {key for key, each in configured.items() if each.logs or each.home_assistant}
+    own_logs = {key for key, each in configured.items() if each.has_own_logs}
     found = {each.id: each for each in unread}
     for resident_id in sorted(names.keys() - own_logs - {*read, *found}):
         if shared := next((log for log in unread if resident_id.startswith(f"{log.id}-")), None):
