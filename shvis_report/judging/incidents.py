@@ -88,8 +88,10 @@ def _silences(timeline: Timeline, coverage: Coverage, presence: Presence | None)
     # Where estimates fill in between a few labels, failed sensors leave gaps too.
     unwatched = timeline.unknowable([MOVEMENT] if timeline.derived else [])
     is_outage = Spans.union([coverage.outages, unwatched]).minutes_in(gaps) > gaps.minutes / 2
-    felt = timeline.minutes(presence.moves["time"] if presence else [])
-    moved = Spans(felt, felt).starts_in(Spans(gaps.start + 10, gaps.end - 10)) > 0
+    felt = np.asarray(presence.moves["time"] if presence else [], "datetime64[us]")
+    moved = felt.searchsorted(timeline.times(gaps.start + 10)) < felt.searchsorted(
+        timeline.times(gaps.end - 10)
+    )
     logged = Spans.pooled(spans for label, spans in timeline.own.items() if label not in timeline.derived)
     ends_a_gap_in_labels = np.isin(gaps.end, logged.start)
     for at in np.flatnonzero(ends_a_gap_in_labels & ~is_outage):

@@ -102,7 +102,7 @@ def seen_in(observed: Observed, day: int) -> Spans:
     if tally is LONGEST:
         stays = as_each_day_closes(observed.subject.spans, hours)[2]
         return stays[np.argsort(-stays.minutes, kind="stable")[:1]]
-    pieces, days = observed.subject.occurrences.cut(hours)
+    pieces, days = observed.subject.occurrences.near(hours.start[0], hours.end[0]).cut(hours)
     return (
         pieces[bursts(pieces, days).argmax() :][: int(observed.values[day])] if tally is BUSIEST else pieces
     )

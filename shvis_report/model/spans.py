@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -104,6 +105,15 @@ class Spans:
     def meets(self, start: float, end: float) -> "Spans":
         """Those that touch one stretch of time, uncut."""
         return self[(self.start < end) & ((self.end > start) | (self.start >= start))]
+
+    def near(self, start: float, end: float) -> "Spans":
+        """All that touch one stretch of time and perhaps a few more, found at once among millions."""
+        first, stop = self.start.searchsorted([start - self._longest - 1, end + 1])
+        return self[first:stop]
+
+    @cached_property
+    def _longest(self) -> float:
+        return float(self.minutes.max(initial=0))
 
     def _minutes_before(self, times: Floats) -> Floats:
         begun = np.searchsorted(self.start, times)
