@@ -10,13 +10,13 @@ import pandas as pd
 from shvis_report.judging.measures import NIGHTLY
 from shvis_report.judging.observations import Observed
 from shvis_report.judging.policy import GRAVE
-from shvis_report.judging.sentences import ESTIMATED, capitalised, uncapitalised
+from shvis_report.judging.sentences import ESTIMATED, uncapitalised
 from shvis_report.judging.shifts import Shift, find_shifts, progress
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.report import Change
 from shvis_report.model.spans import Bools, Floats, Ints
 from shvis_report.model.time import DAY, HOUR
-from shvis_report.model.wording import MONTHS, clock, duration, full_date, listed
+from shvis_report.model.wording import MONTHS, capitalised, clock, duration, full_date, listed
 
 CLEAR, CLEAR_FOR_A_LABEL = 4.0, 4.5  # the rank-sum z that a shift needs: more for labels, which are many
 LEAST_SPREADS = 0.8  # and its size, in day-to-day spreads

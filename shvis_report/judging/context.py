@@ -7,14 +7,13 @@ import numpy as np
 from shvis_report.judging.coverage import Coverage
 from shvis_report.judging.doses import Dose
 from shvis_report.judging.past import LEARNING_DAYS
-from shvis_report.judging.sentences import capitalised
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.presence import Presence
 from shvis_report.model.report import Finding
 from shvis_report.model.settings import Resident
 from shvis_report.model.spans import Bools
 from shvis_report.model.time import HOUR
-from shvis_report.model.wording import clock, duration
+from shvis_report.model.wording import capitalised, clock, duration
 
 # Dates that most homes keep. Others, and those that move, come from the config.
 FIXED_HOLIDAYS = {(1, 1): "New Year’s Day", (12, 25): "Christmas Day", (12, 31): "New Year’s Eve"}

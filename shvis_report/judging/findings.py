@@ -9,12 +9,13 @@ from shvis_report.judging.coverage import Coverage
 from shvis_report.judging.doses import Dose
 from shvis_report.judging.evidence import Question
 from shvis_report.judging.matters import days_without_meals, is_a_new_stop, spell_words
-from shvis_report.judging.sentences import capitalised, headline, seen_in, sentence
+from shvis_report.judging.sentences import headline, seen_in, sentence
 from shvis_report.judging.timeline import Timeline
 from shvis_report.judging.verdicts import Verdicts
 from shvis_report.model.report import Finding
 from shvis_report.model.spans import Bools
 from shvis_report.model.time import DAY, HOUR
+from shvis_report.model.wording import capitalised
 
 MOST_A_DAY = 5
 RARE = 3  # the surprise at which a lack, or anything on a day that is unusual anyway, is worth a sentence

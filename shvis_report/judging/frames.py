@@ -12,7 +12,6 @@ from shvis_report.judging.doses import Dose
 from shvis_report.judging.measures import Hours
 from shvis_report.judging.observations import Observed, Window, can_see
 from shvis_report.judging.past import recall, usual_range
-from shvis_report.judging.sentences import capitalised
 from shvis_report.judging.surprise import FEWEST_DAYS, Usual
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.recording import Recording
@@ -20,7 +19,7 @@ from shvis_report.model.report import Series
 from shvis_report.model.settings import Family, Resident
 from shvis_report.model.spans import Floats, Ints, Spans
 from shvis_report.model.time import DAY
-from shvis_report.model.wording import label_key
+from shvis_report.model.wording import capitalised, label_key
 
 FOLLOWED = ("sleep", "bedtime", "rising", "night_up", "night_toilet", "toilet", "out", "meals", "movement")
 

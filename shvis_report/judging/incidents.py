@@ -9,13 +9,12 @@ from shvis_report.judging.coverage import Coverage
 from shvis_report.judging.doses import Dose
 from shvis_report.judging.findings import Found
 from shvis_report.judging.past import LEARNING_DAYS
-from shvis_report.judging.sentences import capitalised
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.presence import MOVEMENT, Presence
 from shvis_report.model.report import Finding
 from shvis_report.model.spans import Spans
 from shvis_report.model.time import DAY
-from shvis_report.model.wording import duration, listed
+from shvis_report.model.wording import capitalised, duration, listed
 
 # These have no probability. For ranking, each is given the surprise of something that matters as much.
 EMERGENCY, ALARM, NOTE = 50.0, 5.0, 2.0

@@ -6,13 +6,13 @@ import numpy as np
 
 from shvis_report.judging.doses import REGULAR, Dose
 from shvis_report.judging.observations import Observed
-from shvis_report.judging.sentences import capitalised, in_brief, over_days
+from shvis_report.judging.sentences import in_brief, over_days
 from shvis_report.judging.surprise import FEWEST_DAYS
 from shvis_report.judging.timeline import Timeline
 from shvis_report.judging.verdicts import Verdicts
 from shvis_report.model.report import Matter
 from shvis_report.model.spans import Bools, Ints, Spans
-from shvis_report.model.wording import date_range, day_month, listed
+from shvis_report.model.wording import capitalised, date_range, day_month, listed
 
 STOPPED_AFTER, KNOWN_AFTER = 3, 7  # days running: between these a stop makes each day unusual
 LATELY, FEWEST_LAPSES = 28, 3  # the days over which a pattern is counted, and the lapses that make one

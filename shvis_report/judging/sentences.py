@@ -9,13 +9,9 @@ from shvis_report.judging.tallies import ANY, BUSIEST, LONGEST, REPEATED, Unit, 
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.spans import Spans
 from shvis_report.model.time import DAY
-from shvis_report.model.wording import WEEKDAYS, clock, duration, listed
+from shvis_report.model.wording import WEEKDAYS, capitalised, clock, duration, listed
 
 ESTIMATED = "estimated from sensors"
-
-
-def capitalised(text: str) -> str:
-    return text[0].upper() + text[1:]
 
 
 def uncapitalised(text: str) -> str:

@@ -13,12 +13,12 @@ from shvis_report.judging.present.explaining import (
     explanation_of_change,
     explanation_of_matter,
 )
-from shvis_report.judging.present.telling import capitalised, in_sentence, together
+from shvis_report.judging.present.telling import in_sentence, together
 from shvis_report.model.assessment import Status
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Change, Matter, Report
 from shvis_report.model.review import DoseCount
-from shvis_report.model.wording import counted, day_month, listed
+from shvis_report.model.wording import capitalised, counted, day_month, listed
 
 __all__ = ["STATUS_NAMES", "WEEK", "Day", "Summary", "Tone", "days_of", "last_day", "summarise"]
 

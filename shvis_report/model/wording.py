@@ -91,3 +91,7 @@ def did_you_mean(typed: str, known: Iterable[str]) -> str:
 def writable(text: str) -> str:
     """A file's name or an argument need not be valid Unicode, and could then not be written into a page."""
     return text.encode(errors="replace").decode()
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

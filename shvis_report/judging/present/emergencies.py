@@ -9,7 +9,7 @@ import numpy as np
 from shvis_report.judging.present import explaining, telling
 from shvis_report.judging.present.situation import URGENT_FOR, Situation
 from shvis_report.model.assessment import Attention, Reason
-from shvis_report.model.wording import clock_at
+from shvis_report.model.wording import capitalised, clock_at
 
 ONE_EMERGENCY = 30  # minutes within which rows of one label are one event
 
@@ -18,7 +18,7 @@ def emergencies(situation: Situation, since: date) -> Iterator[Reason]:
     rows = situation.rows[situation.rows["family"] == "emergency"]
     for activity, same in rows.groupby("activity", observed=True):
         label = shorten(situation.report.recording.labels[str(activity)], 60, placeholder="…")
-        name = f"“{label}”" if " " in label else telling.capitalised(label)
+        name = f"“{label}”" if " " in label else capitalised(label)
         spans = situation.spans(same)
         events = spans.joined(ONE_EMERGENCY)
         for start, end in zip(events.start, events.end, strict=True):

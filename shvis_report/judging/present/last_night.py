@@ -10,7 +10,7 @@ from shvis_report.judging.present.situation import Situation
 from shvis_report.model.presence import SLEEP
 from shvis_report.model.report import Report
 from shvis_report.model.time import HOUR
-from shvis_report.model.wording import clock, clock_at, counted, duration
+from shvis_report.model.wording import capitalised, clock, clock_at, counted, duration
 
 A_NIGHT = timedelta(hours=12)
 NOON = 12
@@ -98,7 +98,7 @@ def _hours(report: Report, day: date) -> str:
         for key, what in (("bedtime", "to bed"), ("rising", "up"))
         if (standing := amounts.on_day(report, key, day).standing) in ("above", "below")
     ]
-    return f"{telling.capitalised(' and '.join(shifts))} than usual." if shifts else ""
+    return f"{capitalised(' and '.join(shifts))} than usual." if shifts else ""
 
 
 def _visits(report: Report, day: date) -> str:

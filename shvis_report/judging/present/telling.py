@@ -94,10 +94,6 @@ def activity_names(report: Report) -> dict[str, str]:
     return {str(key): "In bed" if key == SLEEP and is_derived.any() else name for key, name in names.items()}
 
 
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def in_sentence(text: str) -> str:
     """Without its opening capital, unless that belongs to a word such as "TV"."""
     return text if text[1:2].isupper() else text[:1].lower() + text[1:]

@@ -9,7 +9,7 @@ from shvis_report.judging.present.situation import Situation
 from shvis_report.model.presence import KITCHEN
 from shvis_report.model.vocabulary import rooms
 from shvis_report.model.vocabulary.words import any_of, words_of
-from shvis_report.model.wording import clock, clock_at
+from shvis_report.model.wording import capitalised, clock, clock_at
 
 WORTH_TELLING = 10  # minutes out
 _MEALS = {
@@ -28,7 +28,7 @@ def today_so_far(situation: Situation) -> str:
         situation.seen < midnight and not in_bed and situation.running_day == situation.today
     ):
         if situation.seen >= midnight:
-            return f"{telling.capitalised(_last_sign(situation))}."
+            return f"{capitalised(_last_sign(situation))}."
         return "No movement today." if situation.is_watched else "Nothing has been recorded today."
     parts = [] if math.isnan(rising) else [f"up at {clock(rising)}"]
     is_away = situation.left is not None and situation.left < opens
@@ -38,7 +38,7 @@ def today_so_far(situation: Situation) -> str:
         in_bed,
         f"went out at {_time(situation, situation.left)}" if situation.left else _last_sign(situation),
     ]
-    return f"{telling.capitalised(', '.join(filter(None, parts)))}."
+    return f"{capitalised(', '.join(filter(None, parts)))}."
 
 
 def _time(situation: Situation, moment: datetime) -> str:
