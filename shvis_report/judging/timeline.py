@@ -17,7 +17,7 @@ from shvis_report.model.presence import Presence
 from shvis_report.model.recording import Recording
 from shvis_report.model.report import DayHours
 from shvis_report.model.settings import Family, Resident
-from shvis_report.model.spans import Bools, Floats, Ints, Spans, each_day
+from shvis_report.model.spans import Bools, Floats, Ints, Spans, each_day, minutes_after
 from shvis_report.model.time import DAY
 from shvis_report.model.vocabulary.activities import NOUNS, Meaning, meanings_of, names_a_visitor
 from shvis_report.model.wording import clock, day_month
@@ -25,7 +25,6 @@ from shvis_report.model.wording import clock, day_month
 PAUSE = 2  # minutes: a label that resumes this soon is one occurrence
 ENDED_AFTER = 30 * DAY
 CARE = ("medication", "meals")  # the resident's, even in a carer's row
-_MINUTE = np.timedelta64(1, "m")
 
 
 @dataclass(frozen=True)
@@ -129,7 +128,7 @@ class Timeline:
         return np.asarray(np.datetime64(self._origin, "us") + np.rint(minutes * 60e6).astype("m8[us]"))
 
     def minutes(self, times: Any) -> Floats:
-        return _minutes_since(self.dates[0], times)
+        return minutes_after(self.dates[0], times)
 
     def stretches(self, pairs: Sequence[tuple[datetime, datetime]]) -> Spans:
         return Spans.of(*self.minutes(list(pairs)).reshape(-1, 2).T).joined()
@@ -156,14 +155,14 @@ def lay_out(recording: Recording, settings: Resident) -> Timeline:
     if rows["guest"].all():
         raise LogError(f"{recording.name}: the log holds no activity of the resident's own.")
     origin = rows["start"].min().normalize()
-    start, end = _minutes_since(origin, rows["start"]), _minutes_since(origin, rows["end"])
+    start, end = minutes_after(origin, rows["start"]), minutes_after(origin, rows["end"])
     guest, ongoing = rows["guest"].to_numpy(bool), rows["ongoing"].to_numpy(bool)
     derived = rows["source"].to_numpy() == "derived"
     codes, found = pd.factorize(rows["activity"], sort=True)
     labels = found.tolist()
     meanings = meanings_of([*labels, *recording.doubtful["activity"]], settings, recording.meanings)
     family = np.array([str(meanings[label].family) for label in labels])[codes]
-    now, heard = _minutes_since(origin, [recording.as_of, recording.heard_until or origin])
+    now, heard = minutes_after(origin, [recording.as_of, recording.heard_until or origin])
     # If something else was logged meanwhile, an open row's end mark may simply be lost, and its length is
     # unknown. Not so for one that was cut at the time of the report, or a night with toilet visits in it.
     logged = ~guest & ~derived
@@ -180,7 +179,7 @@ def lay_out(recording: Recording, settings: Resident) -> Timeline:
 
     doubtful = by_label(unended)
     for label, group in recording.doubtful.groupby("activity") if len(recording.doubtful) else ():
-        marks = _minutes_since(origin, group[["start", "end"]].to_numpy().ravel())
+        marks = minutes_after(origin, group[["start", "end"]].to_numpy().ravel())
         doubtful[str(label)] = Spans.union([Spans(marks, marks), doubtful.get(str(label), Spans.pooled([]))])
     own = by_label(~guest)
     # What ends on the stroke of midnight does not touch the next date.
@@ -209,10 +208,6 @@ def _entries(own: dict[str, Spans], meanings: dict[str, Meaning]) -> Spans:
 def _blind(presence: Presence | None, origin: pd.Timestamp) -> dict[str, Spans]:
     if presence is None or presence.blind.empty:
         return {}
-    start, end = (_minutes_since(origin, presence.blind[column]) for column in ("start", "end"))
+    start, end = (minutes_after(origin, presence.blind[column]) for column in ("start", "end"))
     keys = presence.blind["activity"].to_numpy(str)
     return {str(key): Spans.of(start[keys == key], end[keys == key]).joined() for key in np.unique(keys)}
-
-
-def _minutes_since(origin: pd.Timestamp, times: Any) -> Floats:
-    return np.asarray((np.asarray(times, "datetime64[us]") - origin.to_datetime64()) / _MINUTE)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -130,3 +131,9 @@ def each_day(days: int, opens: float | Floats = 0, closes: float | Floats = DAY)
 def pick(values: Floats, positions: Ints) -> Floats:
     """The values at these positions, and NaN for -1."""
     return np.append(values, np.nan)[positions]
+
+
+def minutes_after(origin: Any, moments: Any) -> Floats:
+    """Moments of any type as minutes, from one origin or from one for each."""
+    since = np.asarray(moments, "datetime64[us]") - np.asarray(origin, "datetime64[us]")
+    return np.asarray(since / np.timedelta64(1, "m"))

@@ -1,13 +1,14 @@
 """A report's activities as arrays, with a row for each date and a column for each activity."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from shvis_report.model.report import Report
-from shvis_report.model.spans import Bools, Floats, Ints, Spans
+from shvis_report.model.spans import Bools, Floats, Ints, Spans, minutes_after
 from shvis_report.model.time import DAY, HOUR
 
 ONE_NIGHT = 2 * HOUR  # sleep that resumes within this is the same night's
@@ -55,10 +56,7 @@ def grid_of(report: Report) -> Grid:
     dates, keys = pd.DatetimeIndex(report.days.index), report.activities.index
     shape = len(dates), len(keys)
 
-    def minutes(times: "pd.Series[Any]") -> Floats:
-        return np.asarray(
-            (times.to_numpy("datetime64[us]") - dates[0].to_datetime64()) / np.timedelta64(1, "m")
-        )
+    minutes = partial(minutes_after, dates[0])
 
     def days(table: pd.DataFrame) -> Ints:
         return (minutes(table["date"]) // DAY).astype(np.intp)

@@ -3,11 +3,10 @@
 from datetime import date
 
 import numpy as np
-import pandas as pd
 from pydantic import BaseModel
 
 from shvis_report.model.report import Report
-from shvis_report.model.spans import Floats, Spans
+from shvis_report.model.spans import Floats, Spans, minutes_after
 from shvis_report.model.time import DAY
 
 MIN_DAYS = 3
@@ -63,7 +62,7 @@ def _regularity(report: Report, slept: Floats) -> Floats:
     """For each date but the first, the per cent of the time spent asleep, or awake, as 24 hours before."""
     labels = report.activities.index[report.activities["family"] == "sleep"]
     rows = report.occurrences[report.occurrences["activity"].isin(labels)]
-    start, end = ((rows[edge] - report.days.index[0]) / pd.Timedelta(minutes=1) for edge in ("start", "end"))
+    start, end = (minutes_after(report.days.index[0], rows[edge]) for edge in ("start", "end"))
     moments = report.hours.night_opens + np.arange(_SAMPLE / 2, len(slept) * DAY, _SAMPLE)
     asleep = Spans.of(start, end).joined().touching(Spans(moments, moments)).reshape(len(slept), -1)
     alike = 100 * (asleep[1:] == asleep[:-1]).mean(axis=1)

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from shvis_report.model.report import Report
-from shvis_report.model.spans import Floats
+from shvis_report.model.spans import Floats, minutes_after
 
 
 class Dated(NamedTuple):
@@ -29,7 +29,4 @@ def absences_of(report: Report) -> Dated:
 
 
 def _dated(rows: pd.DataFrame, dates: NDArray[np.datetime64]) -> Dated:
-    start, end = (
-        (rows[edge].to_numpy("datetime64[us]") - dates) / np.timedelta64(1, "m") for edge in ("start", "end")
-    )
-    return Dated(dates, start, end)
+    return Dated(dates, minutes_after(dates, rows["start"]), minutes_after(dates, rows["end"]))

@@ -11,7 +11,8 @@ from shvis_report.judging.present.ending import heard_until, last_arrival
 from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Report
-from shvis_report.model.spans import Bools, Floats, Spans
+from shvis_report.model.spans import Bools, Floats, Spans, minutes_after
+from shvis_report.model.time import minutes_between
 from shvis_report.model.vocabulary.activities import Meaning, meanings_of
 from shvis_report.model.vocabulary.words import any_of, words_of
 
@@ -22,7 +23,6 @@ AT_HOME = 60  # minutes of movement
 BACK_TO_BED = 45  # minutes up, after which returning to bed does not undo having got up
 COMING_AND_GOING = 10  # minutes either side of a visit, in which movement may be the visitor's
 _IN_PERSON = any_of(r"refus\w*|declin\w*|spat|vomit\w*|asleep")
-_MINUTE = np.timedelta64(1, "m")
 
 
 @dataclass(frozen=True)
@@ -224,10 +224,10 @@ class Situation:
         return datetime.combine(self.report.days.index[0].date(), time())
 
     def minutes(self, times: "pd.Series[pd.Timestamp]") -> Floats:
-        return np.asarray((times.to_numpy("datetime64[us]") - np.datetime64(self.origin)) / _MINUTE)
+        return minutes_after(self.origin, times)
 
     def minute(self, moment: datetime) -> float:
-        return (moment - self.origin) / timedelta(minutes=1)
+        return minutes_between(self.origin, moment)
 
     def moment(self, minute: float) -> datetime:
         return self.origin + timedelta(milliseconds=round(minute * 60_000))

@@ -20,7 +20,7 @@ import pandas as pd
 from shvis_report.judging.summary import STATUS_NAMES, days_of
 from shvis_report.model.report import Report
 from shvis_report.model.settings import CATEGORIES
-from shvis_report.model.spans import Floats, Ints
+from shvis_report.model.spans import Floats, Ints, minutes_after
 from shvis_report.model.time import DAY
 from shvis_report.model.wording import counted, date_range, short_date
 from shvis_report.papers.activities import START_WITHIN
@@ -44,9 +44,7 @@ def day_records(report: Report, palette: Palette, places: Places | None) -> list
         flagged=[day.needs_attention for day in days_of(report, dates[0].date(), dates[-1].date())],
     )
     row, a = _rows(report, report.occurrences), palette.positions_in(report.occurrences)
-    start, end = (
-        (report.occurrences[edge] - dates[0]).to_numpy() / np.timedelta64(1, "m") for edge in ("start", "end")
-    )
+    start, end = (minutes_after(dates[0], report.occurrences[edge]) for edge in ("start", "end"))
     opens = report.hours.opens
     _attach(days, **_bars(row, a, start, end, opens))
     _attach(days, **_cells(row, a, start - opens, end - opens, len(palette.keys)))

@@ -11,10 +11,10 @@ import pandas as pd
 from markupsafe import Markup
 
 from shvis_report.model.report import Report
-from shvis_report.model.spans import Floats, Ints
+from shvis_report.model.spans import Floats, Ints, minutes_after
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.wording import WEEKDAYS, clock
-from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, band, bars, minutes_after
+from shvis_report.rendering.charts.carer.tracks import Clock, Stretch, band, bars
 from shvis_report.rendering.charts.carer.usual_hours import usual_hours
 from shvis_report.rendering.charts.palette import FAMILY_NAMES, Palette, family_colour
 

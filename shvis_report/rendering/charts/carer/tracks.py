@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from shvis_report.model.spans import Bools, Floats, Ints
+from shvis_report.model.spans import Bools, Floats, Ints, minutes_after
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.wording import clock
 
@@ -94,11 +94,6 @@ def bars(stretches: Iterable[Stretch], kind: str, colour: str = "", top: int = 2
 def band(stretches: Iterable[Stretch], kind: str) -> str:
     """Bars of a track's whole height."""
     return bars(stretches, kind, top=0, height=10)
-
-
-def minutes_after(midnight: pd.Timestamp, times: Any) -> Floats:
-    moments = np.asarray(times, dtype="datetime64[us]")
-    return np.asarray((moments - midnight.to_datetime64()) / np.timedelta64(1, "m"), dtype=float)
 
 
 def runs_of(filled: Bools) -> tuple[Ints, Ints, Ints]:
