@@ -9,9 +9,9 @@ from shvis_report.deriving.blind import appliance_name
 from shvis_report.deriving.health import failed, working
 from shvis_report.deriving.home import Home
 from shvis_report.deriving.signals import NEVER, Signal, latest_before, spans_from, without
-from shvis_report.deriving.track import SHORTEST_PAUSE, Track, signs_of
+from shvis_report.deriving.track import LONGEST_MOVEMENT, SHORTEST_PAUSE, Track, signs_of
 from shvis_report.model.presence import SLEEP
-from shvis_report.model.spans import Bools, Floats, Spans
+from shvis_report.model.spans import Bools, Floats, Ints, Spans
 from shvis_report.model.time import HOUR
 from shvis_report.model.vocabulary import rooms
 from shvis_report.model.vocabulary.sensors import WATCH_A_ROOM, Kind
@@ -85,18 +85,10 @@ def _joined_unless(spans: Spans, breaks: Floats, longest: float) -> Spans:
 def visits(track: Track, elsewhere: Spans) -> Iterator[tuple[str, Spans]]:
     """Each room's visits, which overlap neither each other nor the time `elsewhere`."""
     taken = elsewhere
-    following = np.append(track.time[1:], track.time[-1])
     # Brief visits to these matter, so they are placed first and never dropped.
     first = (rooms.BATHROOM, rooms.KITCHEN)
     for room in (*first, *(room for room in track.rooms if room and room not in first)):
-        there = track.in_room(room)
-        signs = np.flatnonzero(there)
-        start, end = track.time[signs], following[signs]
-        if room in _PASSED_THROUGH:
-            stayed = np.append(there, False)[signs + 1] & (end - start <= LONGEST_STOP)
-        else:
-            stayed = end - start <= LONGEST_SIT
-        found = Spans(start, np.where(stayed, end, np.minimum(end, start + SHORTEST_VISIT))).joined(ONE_VISIT)
+        found = _stays(track, room)
         if room in first:
             least = np.minimum(found.start + SHORTEST_VISIT, track.until)
             found = Spans(found.start, np.maximum(found.end, least))
@@ -108,9 +100,30 @@ def visits(track: Track, elsewhere: Spans) -> Iterator[tuple[str, Spans]]:
             taken = Spans.union([taken, found])
             yield room, found
     # Where no room has a visit, any sign at all is shown.
-    unplaced = track.time if taken is elsewhere else track.time[(track.room == 0) & ~track.is_door]
-    found = _moments(unplaced, track).joined(ONE_USE)
+    first, last = _bursts(track, (track.room == 0) & ~track.is_door | (taken is elsewhere))
+    found = _moments(track.time[first], track.time[last], track).joined(ONE_USE)
     yield UNPLACED, Spans.union([without(found, taken), found[found.minutes == 0]])
+
+
+def _stays(track: Track, room: str) -> Spans:
+    there = track.in_room(room)
+    first, last = _bursts(track, there)
+    seen, following = track.time[last], track.time.take(last + 1, mode="clip")
+    stayed = following - seen <= LONGEST_SIT
+    if room in _PASSED_THROUGH:
+        # A presence sensor gives a sign only as they come and as they go, however long they stay.
+        is_presence = np.array([signal.kind == Kind.PRESENCE for signal in track.signals])
+        longest = np.where(is_presence[track.sensor[last]], LONGEST_MOVEMENT, LONGEST_STOP)
+        stayed = there.take(last + 1, mode="clip") & (following - seen <= longest)
+    end = np.where(stayed, following, np.minimum(following, seen + SHORTEST_VISIT))
+    return Spans(track.time[first], end).joined(ONE_VISIT)
+
+
+def _bursts(track: Track, chosen: Bools) -> tuple[Ints, Ints]:
+    """The first and last of each run of the chosen signs that no other sign or pause breaks."""
+    goes_on = chosen & np.append(chosen[1:], False)
+    goes_on[track.before_pause] = False
+    return np.flatnonzero(chosen & ~np.append(False, goes_on[:-1])), np.flatnonzero(chosen & ~goes_on)
 
 
 def appliance_use(track: Track) -> Iterator[tuple[str, Spans]]:
@@ -119,8 +132,9 @@ def appliance_use(track: Track) -> Iterator[tuple[str, Spans]]:
         if signal.kind in (Kind.FRIDGE, Kind.APPLIANCE):
             starts.setdefault(appliance_name(signal), []).append(signs_of(signal, track.signals))
     for name, parts in starts.items():
-        yield name, _moments(np.concatenate(parts), track).joined(ONE_USE)
+        times = np.concatenate(parts)
+        yield name, _moments(times, times, track).joined(ONE_USE)
 
 
-def _moments(times: Floats, track: Track) -> Spans:
-    return Spans.of(times, np.minimum(times + SHORTEST_VISIT, track.until))
+def _moments(first: Floats, last: Floats, track: Track) -> Spans:
+    return Spans.of(first, np.minimum(last + SHORTEST_VISIT, track.until))

@@ -68,9 +68,11 @@ def candidates(track: Track) -> Spans:
 def features(track: Track, pauses: Spans, unfinished: Bools | bool = False) -> Floats:
     """A row for each pause. Of an unfinished one, nothing that follows is known."""
     columns = _features(track, pauses, np.broadcast_to(np.logical_not(unfinished), len(pauses)))
-    return np.array([column.astype(np.float32) for _, column in columns]).T
+    row = np.dtype((np.float32, (len(pauses),)))
+    return np.fromiter((column for _, column in columns), row, len(names_of_features())).T
 
 
+@cache
 def names_of_features() -> tuple[str, ...]:
     empty = Track([], np.empty(0), np.empty(0, np.int16), 0)
     return tuple(name for name, _ in _features(empty, empty.pauses, np.empty(0, bool)))

@@ -20,7 +20,7 @@ UNATTENDED = 30
 ROOMS_IN_A_HOME = 6  # with no more sensors than this in unknown rooms, each is taken to have its own
 JUST = 5
 _SENSOR_BITS = 11  # more sensors than a log may have, and room for a century of microseconds
-_GRAIN = 0.5  # of the signs that one sensor gives within this, the first and last say all
+_KEPT_ON = 0.05  # a stretch on that is no longer than the shortest by this shows no further movement
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,7 @@ def signs_of(signal: Signal, signals: Sequence[Signal]) -> Floats:
         return np.sort(np.concatenate([signal.onsets, held.end]))
     # A sensor stays on for a set time after the last movement. Its shortest stretch so far shows how long.
     moving = held.minutes - np.minimum.accumulate(held.minutes)
-    kept_on = np.flatnonzero(moving > _GRAIN / 10)
+    kept_on = np.flatnonzero(moving > _KEPT_ON)
     start, moving = held.start[kept_on], moving[kept_on]
     is_movement = (moving <= LONGEST_MOVEMENT) & (signal.kind == Kind.MOTION)
     whole_minutes = np.where(is_movement, moving, 0).astype(np.intp)
@@ -132,7 +132,8 @@ def counting(lengths: Ints) -> Ints:
 
 
 def _thinned(times: Floats) -> Floats:
+    """Of one sensor's signs in a time too short to hold a pause, the first and last say all."""
     if len(times) < 3:
         return times
-    grain = (times / _GRAIN).astype(np.int64)
+    grain = (times / SHORTEST_PAUSE).astype(np.int32)
     return times.compress(np.concatenate([[True], grain[:-2] != grain[2:], [True]]))
