@@ -7,20 +7,36 @@ from itertools import compress
 import numpy as np
 
 from shvis_report.deriving.signals import Signal, earliest_after, latest_before
-from shvis_report.deriving.track import Track
+from shvis_report.deriving.track import FIRST_DAYS, LONG_PAUSE, Track
 from shvis_report.model.spans import Floats, Ints, each_day
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.rooms import BEDROOM
-from shvis_report.model.vocabulary.sensors import WATCH_A_ROOM, Kind, may_lead_outside
+from shvis_report.model.vocabulary.sensors import UNKNOWN, WATCH_A_ROOM, Kind, may_lead_outside
 
-# Fewer than are needed to judge a day, so that no judged day is ever derived anew.
-FIRST_DAYS = 9 * DAY
-LONG_PAUSE = 15
 AT_THE_DOOR = 2  # minutes between a door and the last movement of someone leaving
 RETURNS, SHARE_OF_RETURNS = 2, 0.1
 MOST_OPENINGS = 70  # a day: three times the busiest outside door of the labelled homes
 NIGHT = (1 * HOUR, 6 * HOUR)
 SHARE_OF_NIGHT, LEAST_NIGHT = 0.15, 2 * HOUR
+FEWEST_FIRINGS = 20
+
+
+def adopt_unknown(signals: Sequence[Signal]) -> None:
+    """Where nothing is known to watch a room, switches that are often on, and briefly, are taken to."""
+    if any(signal.kind in WATCH_A_ROOM for signal in signals):
+        return
+    brief = [signal for signal in signals if UNKNOWN in signal.described.basis and _is_brief(signal)]
+    # One alone may as well be a boiler or a pump.
+    if len(brief) > 1 and max(signal.ons for signal in brief) >= FEWEST_FIRINGS:
+        for signal in brief:
+            basis = "taken for motion, since it comes on often and briefly; if it is a door, say so"
+            signal.described = signal.described._replace(kind=Kind.MOTION, basis=basis)
+
+
+def _is_brief(signal: Signal) -> bool:
+    held = signal.held
+    early = held.minutes[held.start < held.start.min(initial=np.inf) + FIRST_DAYS]
+    return signal.ons > 0 and 2 * np.count_nonzero(early > LONG_PAUSE) <= len(early)
 
 
 def settle_by_behaviour(track: Track) -> Track:

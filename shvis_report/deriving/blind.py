@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from shvis_report.deriving.behaviour import FIRST_DAYS, LONG_PAUSE, SHARE_OF_RETURNS
+from shvis_report.deriving.behaviour import SHARE_OF_RETURNS
 from shvis_report.deriving.health import Trouble, working
 from shvis_report.deriving.signals import ALWAYS, NEVER, Signal, without
-from shvis_report.deriving.track import Track
+from shvis_report.deriving.track import FIRST_DAYS, LONG_PAUSE, Track
 from shvis_report.model.presence import BATHROOM, KITCHEN, MOVEMENT, OUT, SLEEP
 from shvis_report.model.spans import Floats, Ints, Spans, each_day
 from shvis_report.model.time import DAY, HOUR
@@ -61,7 +61,7 @@ def find_blind(track: Track, troubles: Sequence[Trouble], lapses: Spans) -> list
     blind += needs(OUT, [signal for signal in used if signal.kind == Kind.OUTSIDE_DOOR and watchers])
     for trouble in failing:
         spoilt = _spoilt_by(trouble, track)
-        blind += [Blind(activity, trouble.since, trouble.until) for activity in spoilt]
+        blind += [Blind(activity, trouble.since, _mended(activity, trouble)) for activity in spoilt]
     everything = {MOVEMENT, SLEEP, OUT, *(label_key(room) for room in track.rooms if room)}
     blind += [
         Blind(key, *times) for key in everything for times in zip(lapses.start, lapses.end, strict=True)
@@ -69,13 +69,37 @@ def find_blind(track: Track, troubles: Sequence[Trouble], lapses: Spans) -> list
     return sorted(set(blind))
 
 
+def find_refits(track: Track, troubles: Sequence[Trouble]) -> list[tuple[float, str]]:
+    """From when each activity is measured by another set of sensors: one was fitted, or given up."""
+    refits = {(each.given_up, MOVEMENT) for each in troubles if _is_lost(each, track)}
+    for signal in track.signals:
+        # A door or a cupboard may only have gone unused until now.
+        if signal.kind in (*WATCH_A_ROOM, Kind.BED) and signal.ons and (fitted := _fitted([signal], track)):
+            changed = {MOVEMENT, label_key(signal.room), *_other_rooms(track)} - {""}
+            if signal.room in (rooms.BEDROOM, rooms.BATHROOM):
+                changed |= {SLEEP, BATHROOM}
+            refits |= {(fitted, activity) for activity in changed}
+    return sorted(refits)
+
+
+def _is_lost(trouble: Trouble, track: Track) -> bool:
+    is_gone = np.isfinite(trouble.given_up) and trouble.signal.kind in MOVED_BY_A_PERSON
+    return bool(is_gone and MOVEMENT in _spoilt_by(trouble, track))
+
+
+def _mended(activity: str, trouble: Trouble) -> float:
+    """Movement can be learnt anew without a sensor. The rest needs another in its place."""
+    return (
+        min(trouble.until, trouble.given_up) if activity == MOVEMENT or trouble.successor else trouble.until
+    )
+
+
 def _spoilt_by(trouble: Trouble, track: Track) -> set[str]:
     """What a failing sensor makes wrong, beside its own room."""
     signal = trouble.signal
     lately = np.arange(*track.time.searchsorted([trouble.since - 7 * DAY, trouble.since], "right"))
     spoilt = {MOVEMENT} if _share(trouble, track, lately) >= SHARE_OF_MOVES else set()
-    # Time goes to the room where the person was last seen, so the others gain what is not seen.
-    other_rooms = {label_key(room) for room in track.rooms if room} - {BATHROOM, KITCHEN}
+    other_rooms = _other_rooms(track)
     if hides_outings(trouble, track):
         return spoilt | {OUT, *other_rooms}
     if signal.kind in (Kind.FRIDGE, Kind.APPLIANCE):
@@ -90,6 +114,11 @@ def _spoilt_by(trouble: Trouble, track: Track) -> set[str]:
         if [other for other in watchers if other.room not in (rooms.BEDROOM, rooms.BATHROOM)] == [signal]:
             spoilt |= {SLEEP, OUT}  # nothing else shows them up and at home
     return spoilt
+
+
+def _other_rooms(track: Track) -> set[str]:
+    """Time goes to the room where the person was last seen, so these gain what is not seen."""
+    return {label_key(room) for room in track.rooms if room} - {BATHROOM, KITCHEN}
 
 
 def hides_outings(trouble: Trouble, track: Track) -> bool:
@@ -127,7 +156,7 @@ def _nights_in_the_bedroom(track: Track) -> Floats:
     """By day, the minutes of the night before that were spent still, near the bedroom's sensor."""
     still = track.pauses[track.pauses.minutes >= LONG_PAUSE]
     still = still[track.fires_around(rooms.BEDROOM, still)]
-    return still.minutes_in(each_day(track.fired.shape[1] // 24, *NIGHT))
+    return still.minutes_in(each_day(track.fired.shape[1] // 24, *np.add(NIGHT, track.night_shift)))
 
 
 def _enough_from(daily: Floats | Ints, least: float, at_home: Ints) -> float:

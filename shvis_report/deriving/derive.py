@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from shvis_report.deriving import episodes
-from shvis_report.deriving.behaviour import settle_by_behaviour
+from shvis_report.deriving.behaviour import adopt_unknown, settle_by_behaviour
 from shvis_report.deriving.home import Home
 from shvis_report.deriving.labels import Labels
 from shvis_report.deriving.network import Network
@@ -34,18 +34,21 @@ def derive(recording: Recording, settings: Resident, network: Network | None = N
     if recording.events is None or recording.sensors is None or recording.events.empty:
         return recording
     clock, signals = signals_of(recording.events, recording.sensors)
-    system = System.of(recording, settings, clock, signals)
     labels = Labels.of(recording, settings, clock)
+    if not len(labels.rows):
+        adopt_unknown(signals)
+    system = System.of(recording, settings, clock, signals)
     track = track_of(signals, system.until)
     if len(track.time):
-        home = Home(clock, settle_by_behaviour(track), labels, system)
-        recording = _with_the_person(recording, home, network or fitted())
+        track = settle_by_behaviour(track)
+        recording = _with_the_person(recording, Home(clock, track, labels, system), network or fitted())
     elif not len(labels.rows):
         found = listed([f"{signal.name} ({signal.kind})" for signal in signals[:5]])
         raise LogError(
             f"{recording.name} has no activity labels, and none of its sensors shows a person moving: "
             f"{found}. {NEEDED} If a kind is wrong, correct it in the sensors table."
         )
+    del track  # a long log's is large
     sensing = measure(signals, recording.intervals, clock)
     return replace(recording, sensors=_described(recording, signals), sensing=sensing)
 

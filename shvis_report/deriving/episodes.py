@@ -14,26 +14,25 @@ from shvis_report.model.presence import SLEEP
 from shvis_report.model.spans import Bools, Floats, Ints, Spans
 from shvis_report.model.time import HOUR
 from shvis_report.model.vocabulary import rooms
-from shvis_report.model.vocabulary.sensors import WATCH_A_ROOM, Kind
+from shvis_report.model.vocabulary.sensors import Kind
 
 UNPLACED = "Moving about"  # in no known room
 SHORTEST_OUTING = 5
 SHORTEST_SLEEP = 20
+SHORTEST_IN_A_STUDIO = 3 * HOUR  # where one sensor sees both bed and chair
 TURNING_OVER = 20  # the longest stir in the bedroom that is not getting up
 OFF_THE_MAT = 1  # likewise on a mat
 ONE_VISIT = 3  # signs in a room that are closer than this are of one visit
 SHORTEST_VISIT = 1
 ONE_USE = 10
-# Nobody sits in these. A longer pause there was spent somewhere that no sensor sees.
-_PASSED_THROUGH = (rooms.BATHROOM, rooms.KITCHEN, rooms.HALL, "Landing")
-LONGEST_STOP = 30
+LONGEST_STOP = 30  # a longer pause where nobody sits was spent somewhere that no sensor sees
 LONGEST_SIT = 12 * HOUR
 
 
 def time_out(home: Home, is_out: Bools) -> Spans:
     """Pauses spent out, joined across a stray firing in the empty home."""
     track, pauses = home.track, home.track.pauses
-    if not any(signal.kind in WATCH_A_ROOM for signal in track.signals):
+    if not track.watched:
         return NEVER  # an empty home would look like any other
     seated = [_occupied(signal, track) for signal in track.signals if signal.kind in (Kind.BED, Kind.CHAIR)]
     if seated:
@@ -63,7 +62,8 @@ def time_in_bed(home: Home, in_bed: Bools, away: Spans) -> Spans:
     spells = without(spells, Spans.union([away, unwatched, home.system.down]))
     # A short spell counts where it is part of a broken night.
     nights = spells.joined(TURNING_OVER)
-    return spells.begun_in(nights[nights.minutes >= SHORTEST_SLEEP])
+    is_studio = not mats and track.watched <= {rooms.BEDROOM, rooms.BATHROOM}
+    return spells.begun_in(nights[nights.minutes >= (SHORTEST_IN_A_STUDIO if is_studio else SHORTEST_SLEEP)])
 
 
 def _occupied(mat: Signal, track: Track) -> Spans:
@@ -110,7 +110,7 @@ def _stays(track: Track, room: str) -> Spans:
     first, last = _bursts(track, there)
     seen, following = track.time[last], track.time.take(last + 1, mode="clip")
     stayed = following - seen <= LONGEST_SIT
-    if room in _PASSED_THROUGH:
+    if room in rooms.PASSED_THROUGH:
         # A presence sensor gives a sign only as they come and as they go, however long they stay.
         is_presence = np.array([signal.kind == Kind.PRESENCE for signal in track.signals])
         longest = np.where(is_presence[track.sensor[last]], LONGEST_MOVEMENT, LONGEST_STOP)

@@ -17,6 +17,7 @@ from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROO
 from shvis_report.model.wording import clock_at, day_month
 
 LONG_UNAVAILABLE = HOUR
+GONE = 28 * DAY
 LOW_BATTERY, FRESH_BATTERY = 15, 40  # per cent; apart, since the level wavers with the temperature
 
 
@@ -28,6 +29,9 @@ class Trouble(NamedTuple):
     since: float
     noticed: float
     until: float
+    # When a sensor that has not been heard since was taken to be gone for good, and the one in its place.
+    given_up: float = np.inf
+    successor: Signal | None = None
 
 
 def find_troubles(track: Track, last_heard: float) -> list[Trouble]:
@@ -48,7 +52,18 @@ def find_troubles(track: Track, last_heard: float) -> list[Trouble]:
         is_told = any(known.signal is signal and known.since <= noticed < known.until for known in troubles)
         if not is_told and not (left_on and signal.kind == Kind.INSIDE_DOOR):
             troubles.append(Trouble(signal, "stuck" if left_on else "quiet", since, noticed, until))
+    troubles = [_if_gone(each, track) if np.isinf(each.until) else each for each in troubles]
     return sorted(troubles, key=lambda trouble: (trouble.noticed, trouble.signal.id))
+
+
+def _if_gone(trouble: Trouble, track: Track) -> Trouble:
+    """A warning that never ends teaches people to pass over the next."""
+    gone, last = trouble.signal, trouble.signal.time[-1]
+    for signal in track.signals:
+        is_alike = (signal.kind, signal.room) == (gone.kind, gone.room) and gone.kind != Kind.BATTERY
+        if is_alike and len(signal.time) and signal.time[0] > last:
+            return trouble._replace(given_up=max(signal.time[0], trouble.noticed), successor=signal)
+    return trouble._replace(given_up=last + GONE) if last + GONE < track.time[-1] else trouble
 
 
 def failed(signal: Signal, troubles: Sequence[Trouble]) -> Spans:
@@ -103,7 +118,11 @@ def as_fault(trouble: Trouble, clock: Clock) -> Fault:
     when, ended = _when(since, until), until is not None
     has, has_been = ("", "was") if ended else ("has ", "has been")
     name = f"Sensor “{signal.name}”"
-    if kind == "quiet":
+    if np.isfinite(trouble.given_up):
+        until, headline = clock.moment(trouble.given_up), f"{name} seems to have been taken away"
+        fate = f"replaced by “{trouble.successor.name}”" if trouble.successor else "taken away"
+        sentence = f"{name} has not worked {when}, and seems to have been {fate}."
+    elif kind == "quiet":
         unused = "nobody went near it" if signal.kind in WATCH_A_ROOM else "it was not used"
         headline = f"{name} has gone quiet"
         sentence = f"{name} {has}reported nothing {when}, while others did. Either it failed, or {unused}."

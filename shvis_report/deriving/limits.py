@@ -5,10 +5,10 @@ import numpy as np
 from shvis_report.deriving.behaviour import AT_THE_DOOR
 from shvis_report.deriving.home import Home
 from shvis_report.deriving.signals import latest_before, within
-from shvis_report.deriving.track import Track, counting
+from shvis_report.deriving.track import LONG_PAUSE, Track, counting
 from shvis_report.model.spans import Floats, Ints, Spans
 from shvis_report.model.time import DAY, HOUR
-from shvis_report.model.vocabulary.rooms import BEDROOM
+from shvis_report.model.vocabulary.rooms import BATHROOM, BEDROOM, PASSAGES
 
 DAYS_BEFORE = 42
 DAYS_TO_LEARN = 3
@@ -36,14 +36,21 @@ def limits(home: Home, away: Spans) -> tuple[Ints, Floats, Floats]:
     start, day = pauses.start[judged], (pauses.start[judged] / DAY).astype(np.intp)
     known = days_known(track, day)
     in_bedroom = track.in_room(BEDROOM)[track.before_pause[long[judged]]]
-    least = _through_the_night(start, LEAST_LIMIT, BEDROOM_NIGHT) * in_bedroom
+    least = _through_the_night(start - track.night_shift, LEAST_LIMIT, BEDROOM_NIGHT) * in_bedroom
+    not_bedward = ~np.isin(track.rooms, ("", BATHROOM, *PASSAGES))[room[judged]]
+    not_bedward &= start - latest_before(track.time.compress(track.in_room(BEDROOM)), start) > LONG_PAUSE
     last_sensor = track.sensor[track.before_pause[long[judged]]]
     least[np.array([signal.may_lead_out for signal in track.signals])[last_sensor]] = LONGEST_OUTING
     taught = Spans(pauses.start, pauses.end.copy())
     # A pause teaches only up to its limit, or one long lie on the floor would hide the next.
     for _ in range(2):
         longest = _longest_before(taught[teaches], room[teaches], track)
-        limit, usual = _first_passed(start, longest[day, room[judged]], known)
+        here, anywhere = longest[day, room[judged]], longest.max(axis=1)[day]
+        limit, usual = _first_passed(start, ROOM_SHARE * here + (1 - ROOM_SHARE) * anywhere, known)
+        # Nights in bed are no reason to wait all night for someone who was not on their way there.
+        cap = np.maximum(margin(known) * here.max(axis=1), SAFE_BY_DAY)
+        is_capped = not_bedward & (cap < limit)
+        limit, usual = np.where(is_capped, (cap, here.max(axis=1)), (limit, usual))
         limit = _made_safe(np.maximum(limit, least), start, known, home)
         over = np.flatnonzero(taught.minutes[judged] > limit)
         over = over[teaches[judged[over]]]
@@ -81,8 +88,7 @@ def _longest_before(pauses: Spans, room: Ints, track: Track) -> Floats:
     longest = np.zeros((int(track.time[-1] // DAY) + 2, len(track.rooms), DAY // SLOT))
     day, slot = np.divmod(slot, DAY // SLOT)
     np.maximum.at(longest, (day, np.repeat(room, count), slot), lasted)
-    longest = most_before(np.maximum.reduce([np.roll(longest, by, axis=2) for by in NEAR]))
-    return np.asarray(ROOM_SHARE * longest + (1 - ROOM_SHARE) * longest.max(axis=1, keepdims=True))
+    return most_before(np.maximum.reduce([np.roll(longest, by, axis=2) for by in NEAR]))
 
 
 def _first_passed(start: Floats, longest: Floats, known: Ints) -> tuple[Floats, Floats]:
@@ -104,7 +110,7 @@ def _through_the_night(start: Floats, limit: float, night: tuple[float, float]) 
 
 def _made_safe(limit: Floats, start: Floats, known: Ints, home: Home) -> Floats:
     """Where their own limit is not yet known, or no longer holds."""
-    safe = _through_the_night(start, SAFE_BY_DAY, SAFE_NIGHT)
+    safe = _through_the_night(start - home.track.night_shift, SAFE_BY_DAY, SAFE_NIGHT)
     limit = np.where(known < DAYS_TO_LEARN, safe, limit)
     limit = np.where(within(start + limit, home.room_unwatched), np.maximum(limit, safe), limit)
     limit = np.where(within(start + limit, home.door_unwatched), np.maximum(limit, LONGEST_OUTING), limit)

@@ -8,16 +8,18 @@ import numpy as np
 
 from shvis_report.deriving.network import Network
 from shvis_report.deriving.signals import earliest_after, latest_before, within
-from shvis_report.deriving.track import Track
+from shvis_report.deriving.track import LONG_PAUSE, Track
 from shvis_report.model.spans import Bools, Floats, Ints, Spans
 from shvis_report.model.time import DAY, HOUR
-from shvis_report.model.vocabulary.rooms import BATHROOM, BEDROOM, KITCHEN
+from shvis_report.model.vocabulary.rooms import BATHROOM, BEDROOM, KITCHEN, PASSED_THROUGH
 
 FITTED = Path(__file__).with_name("pauses.csv")
 LOOK_AHEAD = 90  # nothing later than this after a pause bears on it, so a finished day stays as it is
 LOOK_BACK = 4 * HOUR
 LONGEST = 10 * HOUR  # the labelled homes have too few longer pauses to learn from
 FIRST_SIGHT = HOUR
+ONE_USE = 0.5  # of a door
+DAWN = 6 * HOUR
 MUCH = 30  # minutes of movement
 
 Columns = Iterator[tuple[str, Floats]]
@@ -40,12 +42,31 @@ def read_pauses(track: Track, network: Network) -> tuple[Bools, Bools]:
     out, out_at_first = out[: len(spans)], out[len(spans) :]
     out[unfinished] = out_at_first
     # A long pause with no movement after the door, nor any before the next, needs no weighing.
-    after_door = track.is_door[track.before_pause] & (track.pauses.minutes > FIRST_SIGHT)
+    after_door = track.is_door[track.before_pause] & (track.pauses.minutes > LONG_PAUSE)
     out[:count] |= after_door & np.append(track.is_door, True)[track.before_pause + 1]
     if unfinished[-1] and len(spans) > count:
-        out[-1] |= after_door[within(track.pauses.start, spans[-1:])].any()  # nor does a stray end it
+        out[-1] = _is_still_out(track, np.flatnonzero(within(track.pauses.start, spans[-1:])), out[-1])
     is_out = out[:count] | within(track.pauses.start, spans[count:][out[count:]])
+    is_out[1:] &= ~(is_out[:-1] & _only_came_in(track)[1:])
     return in_bed[:count] & ~is_out, is_out
+
+
+def _is_still_out(track: Track, run: Ints, seems_so: bool) -> bool:
+    """Of the pauses since a door, which only lone firings break. Those may be someone who stayed behind."""
+    door, strays = track.before_pause[run[0]], track.before_pause[run[1:]]
+    rooms = np.take(track.rooms, track.room[strays])
+    if ((rooms == BEDROOM) & ((track.time[strays] - track.night_shift) % DAY < DAWN)).any():
+        return False  # they were only locking up
+    if track.is_door[door] and track.pauses.minutes[run[0]] > FIRST_SIGHT:
+        return True
+    return bool(seems_so and np.isin(rooms, PASSED_THROUGH).all())
+
+
+def _only_came_in(track: Track) -> Bools:
+    """For each pause, did the signs before it begin with one use of a door, and end indoors?"""
+    first, last = np.append(0, track.before_pause[:-1] + 1), track.before_pause
+    closed = latest_before(track.time.compress(track.is_door), track.time[last])
+    return np.asarray(track.is_door[first] & ~track.is_door[last] & (closed - track.time[first] <= ONE_USE))
 
 
 def candidates(track: Track) -> Spans:
@@ -57,8 +78,7 @@ def candidates(track: Track) -> Spans:
     first = np.append(0, last[:-1] + 1)
     doors = np.flatnonzero(track.is_door)
     has_door = doors.searchsorted(last, "right") > doors.searchsorted(first)
-    is_stray = ~has_door & (last - first <= 1) & (track.time[last] - track.time[first] <= 1)
-    real = np.flatnonzero(~is_stray)
+    real = np.flatnonzero(~track.is_lone)
     following = np.append(real[1:], len(pauses))
     runs = has_door[real] & np.append(has_door, True)[following] & (following - real > 1)
     start, end = pauses.start[real[runs]], pauses.end[following[runs] - 1]
@@ -84,7 +104,7 @@ def _features(track: Track, pauses: Spans, ended: Bools) -> Columns:
     yield "has ended", ended.astype(float)
     yield "length", np.log1p(length)
     yield "length, if ended", np.log1p(length) * ended
-    turn = 2 * np.pi / DAY * (pauses.start + length / 2)
+    turn = 2 * np.pi / DAY * (pauses.start + length / 2 - track.night_shift)
     yield "time of day, sine", np.sin(turn)
     yield "time of day, cosine", np.cos(turn)
     bedroom, bathroom, kitchen = (track.in_room(room) for room in (BEDROOM, BATHROOM, KITCHEN))

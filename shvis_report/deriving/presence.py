@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from shvis_report.deriving.blind import find_refits
 from shvis_report.deriving.company import find_company
 from shvis_report.deriving.health import as_fault, lapse_as_fault
 from shvis_report.deriving.home import Home
@@ -37,6 +38,7 @@ def presence_of(recording: Recording, home: Home, overruns: Sequence[Overrun]) -
         stillness=tuple(_stillness(overrun, home) for overrun in overruns),
         company=clock.pairs(find_company(track)),
         silences=clock.pairs(Spans.union([system.down, *unheard])),
+        refitted=tuple((clock.moment(time), key) for time, key in find_refits(track, home.troubles)),
         last_seen=clock.moment(last_seen),
         last_room=track.room_at(-1),
     )
@@ -48,7 +50,7 @@ def _stirs(overrun: Overrun, track: Track) -> bool:
 
 
 def _stillness(overrun: Overrun, home: Home) -> Stillness:
-    kind, start, noticed, end, room, usual = overrun
+    kind, start, noticed, end, room, usual, stirred = overrun
     no_door = Spans.union([home.blind_to(OUT), home.door_unwatched])
     return Stillness(
         kind,
@@ -59,6 +61,7 @@ def _stillness(overrun: Overrun, home: Home) -> Stillness:
         confirmed=_stirs(overrun, home.track) or home.system.ran(noticed, end),
         usual=None if np.isnan(usual) else float(usual),
         may_be_out=kind == "still" and bool(within(start, home.unless_labelled(OUT, no_door))),
+        stirred=stirred,
     )
 
 

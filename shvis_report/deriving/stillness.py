@@ -20,6 +20,7 @@ LATE_UP, LATER_THAN_EVER = 3 * HOUR, HOUR
 ONE_NIGHT = HOUR  # spells in bed that are closer than this are of one night
 SHORTEST_NIGHT = 3 * HOUR
 BRIEFLY_UP = 15
+STIRS = 3  # with more firings than this in an hour, they are moving again
 
 
 class Overrun(NamedTuple):
@@ -31,6 +32,7 @@ class Overrun(NamedTuple):
     end: float
     room: str
     usual: float  # NaN if not learnt
+    stirred: bool = False
 
 
 def find_overruns(home: Home, away: Spans, in_bed: Spans) -> list[Overrun]:
@@ -41,8 +43,26 @@ def find_overruns(home: Home, away: Spans, in_bed: Spans) -> list[Overrun]:
     for overrun in sorted(found, key=lambda each: each.noticed):
         # One stop is told once, by whichever limit it passes first.
         if not (told and overrun.noticed < told[-1].end) and not within(overrun.noticed, explained):
-            told.append(overrun)
+            told.append(_until_up(overrun, home, explained) if overrun.kind == "still" else overrun)
     return told
+
+
+def _until_up(stop: Overrun, home: Home, explained: Spans) -> Overrun:
+    """Someone on the floor may stir, so a firing now and then where they were last seen ends nothing."""
+    track = home.track
+    pauses, latest = track.pauses, earliest_after(explained.start, stop.noticed)
+    pause = int(pauses.end.searchsorted(stop.end))
+    sensor = track.sensor[track.before_pause]
+    while pause + 1 < len(pauses) and pauses.end[pause] < latest:
+        is_stir = track.is_lone[pause + 1] and sensor[pause + 1] == sensor[pause]
+        if not is_stir or pauses.end[min(pause + STIRS, len(pauses) - 1)] < min(
+            pauses.end[pause] + HOUR, track.until
+        ):
+            break
+        pause += 1
+        end = pauses.end[pause] if pause + 1 < len(pauses) else np.inf
+        stop = stop._replace(end=min(end, latest), stirred=True)
+    return stop
 
 
 def _long_pauses(home: Home, away: Spans) -> Iterator[Overrun]:
@@ -64,7 +84,7 @@ def _long_bathroom_stays(home: Home) -> Iterator[Overrun]:
         return
     stays = runs(track.time, there)
     so_far = Spans(stays.start, np.minimum(stays.end, track.until))
-    day, hour = np.divmod((stays.start / HOUR).astype(np.intp), 24)
+    day, hour = (stays.start / DAY).astype(np.intp), (stays.start - track.night_shift) / HOUR % 24
     at_night = ((hour >= NIGHT_HOURS[0]) | (hour < NIGHT_HOURS[1])).astype(np.intp)
     teaches = (so_far.minutes <= limits.LONGEST_LIMIT) & (home.system.down.minutes_in(so_far) == 0)
     longest = np.zeros((day[-1] + 1, 2))
@@ -80,7 +100,8 @@ def _long_bathroom_stays(home: Home) -> Iterator[Overrun]:
 
 def _late_risings(home: Home, in_bed: Spans) -> Iterator[Overrun]:
     nights, stays = in_bed.joined(ONE_NIGHT), in_bed.joined(BRIEFLY_UP)
-    day, rising = np.divmod(nights.end[nights.minutes >= SHORTEST_NIGHT], DAY)
+    shift = home.track.night_shift
+    day, rising = np.divmod(nights.end[nights.minutes >= SHORTEST_NIGHT] - shift, DAY)
     first_of_day = np.diff(day, prepend=-1) > 0  # any other is a nap
     day, rising = day[first_of_day], rising[first_of_day]
     # Only a rising later than the earliest possible limit needs its own worked out.
@@ -88,9 +109,9 @@ def _late_risings(home: Home, in_bed: Spans) -> Iterator[Overrun]:
         earlier = rising[day.searchsorted(day[night] - limits.DAYS_BEFORE) : night]
         if len(earlier) < MORNINGS_TO_LEARN or rising[night] <= earlier.max() + LATER_THAN_EVER:
             continue
-        midnight, usual = day[night] * DAY, float(np.median(earlier))
+        midnight, usual = day[night] * DAY + shift, float(np.median(earlier))
         noticed = midnight + max(usual + LATE_UP, earlier.max() + LATER_THAN_EVER)
         stay = stays.start.searchsorted(midnight + usual) - 1
         if stay >= 0 and stays.end[stay] > noticed:
             up = float(earliest_after(home.track.time[~home.track.in_room(BEDROOM)], noticed))
-            yield Overrun("not_up", stays.start[stay], noticed, up, BEDROOM, usual)
+            yield Overrun("not_up", stays.start[stay], noticed, up, BEDROOM, (usual + shift) % DAY)

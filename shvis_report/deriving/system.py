@@ -16,6 +16,7 @@ from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON
 ENDED = 30 * DAY  # a record so old is not stretched to the present
 SHORTEST_OUTAGE = 15  # a restart hides nothing that matters
 LONGEST_BETWEEN_BEATS = 12 * HOUR
+PULSE = 2 * HOUR  # shorter than any limit on stillness
 # An outage is at least so many homes, and most of those in use, all silent for longer than any night.
 FEWEST_HOMES = 3
 IN_USE = 7 * DAY  # since it was last heard
@@ -42,11 +43,22 @@ def compare_homes(recordings: Sequence[Recording]) -> list[Recording]:
         silent = silent[shared.minutes_in(silent) >= np.minimum(silent.minutes / 2, LONGER_THAN_A_NIGHT)]
         # A few homes may still get through when the system fails, so it takes half of them to vouch for it.
         others = sorted(last for other, last in in_use.items() if other != number)
-        heard = clock.moment(max([times[-1], *others[: len(others) // 2 + 1]]))
         own = recordings[number]
+        vouching = [] if _has_a_pulse(own) else others[: len(others) // 2 + 1]
+        heard = clock.moment(max([times[-1], *vouching]))
         outages = tuple(sorted({*own.outages, *clock.pairs(silent)}))
         compared[number] = replace(own, outages=outages, heard_until=max(heard, own.heard_until or heard))
     return compared
+
+
+def _has_a_pulse(recording: Recording) -> bool:
+    """Did its sensors report by themselves all through its last day? Then silence is its own hub's."""
+    assert recording.events is not None
+    time, state = recording.events["time"].to_numpy(), recording.events["state"].to_numpy()
+    day = np.array([time[-1] - np.timedelta64(1, "D"), time[-1]])
+    first = time.searchsorted(day[0])
+    beats = time[first:][np.isin(state[first:], (State.READING, State.HEARD))]
+    return bool(np.diff(np.concatenate([day[:1], beats, day[1:]])).max() <= np.timedelta64(PULSE, "m"))
 
 
 def _silences(times: Floats, until: float) -> Spans:
@@ -74,7 +86,7 @@ class System:
     heard_until: float  # from any home of the log
     down: Spans
     beats: Floats  # reports that come whatever the person does
-    is_shared: bool
+    is_shared: bool  # only the other homes of its log can show that it was running
 
     @classmethod
     def of(
@@ -92,7 +104,9 @@ class System:
         down = Spans.union([Spans.of(starts, ends), _all_unavailable(signals, until)])
         beats = np.sort(np.concatenate([_beats(signal) for signal in signals]))
         down = down[down.minutes >= SHORTEST_OUTAGE]
-        return cls(until, as_of, last_heard, heard_until, down, beats, is_shared)
+        return cls(
+            until, as_of, last_heard, heard_until, down, beats, is_shared and not _has_a_pulse(recording)
+        )
 
     def ran(self, noticed: float, end: float) -> bool:
         """Is it known to have been running when a pause passed its limit?"""

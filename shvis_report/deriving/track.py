@@ -10,9 +10,14 @@ from numpy.typing import NDArray
 from shvis_report.deriving.signals import MICROSECONDS, Signal, earliest_after
 from shvis_report.model.spans import Bools, Floats, Ints, Spans
 from shvis_report.model.time import DAY, HOUR
+from shvis_report.model.vocabulary.rooms import BEDROOM
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
 
-SHORTEST_PAUSE = 2
+SHORTEST_PAUSE, LONG_PAUSE = 2, 15
+# Fewer than are needed to judge a day, so that no judged day is ever derived anew.
+FIRST_DAYS = 9 * DAY
+# The middle of most people's night, how far from it is still ordinary, and the rest needed to show otherwise.
+MID_NIGHT, ORDINARY, TWO_NIGHTS = 3 * HOUR, 3 * HOUR, 12 * HOUR
 # A motion sensor that stays on for longer is sensing presence, or is stuck.
 LONGEST_MOVEMENT = HOUR
 # With nobody seen for so long after it, an appliance was started by its timer or thermostat.
@@ -39,6 +44,11 @@ class Track:
         return sorted({"", *(signal.room for signal in self.signals)})
 
     @cached_property
+    def watched(self) -> set[str]:
+        """The rooms that have a motion or presence sensor."""
+        return {signal.room for signal in self.signals if signal.kind in WATCH_A_ROOM}
+
+    @cached_property
     def room(self) -> NDArray[np.int16]:
         """A position in `rooms`. An outside door says nothing of which room someone is in."""
         named = ["" if signal.kind == Kind.OUTSIDE_DOOR else signal.room for signal in self.signals]
@@ -58,12 +68,33 @@ class Track:
         )
 
     @cached_property
+    def is_lone(self) -> Bools:
+        """For each pause, did only one firing of a motion sensor part it from the one before?"""
+        first, last = np.append(0, self.before_pause[:-1] + 1), self.before_pause
+        watches = np.array([signal.kind in WATCH_A_ROOM for signal in self.signals])[self.sensor[last]]
+        is_brief = (last - first <= 1) & (self.time[last] - self.time[first] <= 1)
+        return np.asarray(watches & is_brief & (self.sensor[first] == self.sensor[last]))
+
+    @cached_property
     def fired(self) -> Bools:
         """By sensor, and by hour from the first midnight to the last, whether it gave a sign."""
         edges = self.time.searchsorted(np.arange((self.time[-1] // DAY + 1) * 24 + 1) * HOUR)
         fired = np.zeros((len(self.signals), len(edges) - 1), bool)
         fired[self.sensor, np.repeat(np.arange(len(edges) - 1, dtype=np.int32), np.diff(edges))] = True
         return fired
+
+    @cached_property
+    def night_shift(self) -> float:
+        """How much later than most people they keep to the bedroom, by the first days. 0 if not by much."""
+        pauses = self.pauses[:-1]
+        rest = self.in_room(BEDROOM)[self.before_pause[:-1]] & (pauses.minutes >= LONG_PAUSE)
+        pauses = pauses[rest & (pauses.end < self.time[:1] + FIRST_DAYS) & (pauses.minutes <= TWO_NIGHTS)]
+        # Each minute of rest pulls towards its place on a 24-hour dial.
+        turns = np.exp(2j * np.pi / DAY * (np.array([pauses.start, pauses.end]) - MID_NIGHT))
+        pull = (turns[1] - turns[0]).sum() * DAY / (2j * np.pi)
+        shift = round(np.angle(pull) / (2 * np.pi) * 24) * HOUR
+        is_clear = abs(pull) >= max(TWO_NIGHTS, pauses.minutes.sum() / 2)
+        return float(shift) if is_clear and abs(shift) > ORDINARY else 0
 
     def watches_alone(self, signal: Signal) -> bool:
         """Is it the only motion or presence sensor of its room?"""

@@ -5,7 +5,9 @@ from functools import cache
 from shvis_report.model.vocabulary.words import any_of, words_of
 
 BEDROOM, BATHROOM, KITCHEN, LIVING_ROOM, HALL = "Bedroom", "Bathroom", "Kitchen", "Living room", "Hall"
-OUTDOORS = "Outdoors"
+OUTDOORS, LANDING = "Outdoors", "Landing"
+PASSAGES = (HALL, LANDING)
+PASSED_THROUGH = (BATHROOM, KITCHEN, *PASSAGES)  # nobody sits for long in these
 
 # Tried in order, so "bedroom toilet" is a bathroom and "guest bedroom" is not where the resident sleeps.
 _ROOMS = {
@@ -22,7 +24,7 @@ _ROOMS = {
     r"|huiskamer|salon|sejour|sala|soggiorno|salotto|vardagsrum|stue|olohuone",
     HALL: r"hall|hall ?way|corridor|passage|entrance|entry\w*|foyer|lobby|flur|diele|eingang|gang|hal"
     r"|couloir|entree|pasillo|entrada|recibidor|corredor|corridoio|ingresso|korytarz|przedpokoj",
-    "Landing": r"landing|stairs?|stair(way|case)|treppe\w*|overloop|escalier|escalera",
+    LANDING: r"landing|stairs?|stair(way|case)|treppe\w*|overloop|escalier|escalera",
     "Study": r"office|study|work ?area|bue?ro|arbeitszimmer|kantoor|bureau|despacho|escritorio",
     "Utility room": r"utility|laundry|waschkue?che|buanderie|lavanderia",
     "Conservatory": r"conservatory|sun ?room|wintergarten",
