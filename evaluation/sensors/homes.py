@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from shvis_report.deriving.derive import compare_homes
+from shvis_report.deriving.derive import with_shared_outages
 from shvis_report.deriving.labels import Labels
 from shvis_report.deriving.signals import Clock, Signal, earliest_after, signals_of
 from shvis_report.model.recording import Recording, State
@@ -99,7 +99,7 @@ class Home:
 
 
 def read(path: Path) -> list[Recording]:
-    return compare_homes(read_source(find_sources([path], Config())[0], Config(), LONG_AFTER))
+    return with_shared_outages(read_source(find_sources([path], Config())[0], Config(), LONG_AFTER))
 
 
 def labelled_homes(data: Path) -> list[Home]:

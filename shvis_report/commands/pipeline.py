@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from shvis_report.commands import workers
-from shvis_report.deriving.derive import compare_homes, derive
+from shvis_report.deriving.derive import derive, with_shared_outages
 from shvis_report.errors import LogError
 from shvis_report.judging.analyse import analyse
 from shvis_report.judging.assess import assessed
@@ -26,7 +26,7 @@ def recordings_of(source: Source, config: Config, now: Now, strict: bool = False
     recordings = read_source(source, config, now)
     if strict:
         _refuse_damage(recordings)
-    return compare_homes(recordings)
+    return with_shared_outages(recordings)
 
 
 def report_on(recording: Recording, config: Config) -> Report:

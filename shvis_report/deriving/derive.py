@@ -16,7 +16,7 @@ from shvis_report.deriving.rows import with_episodes
 from shvis_report.deriving.sensing import measure
 from shvis_report.deriving.signals import Signal, signals_of, spans_from, without
 from shvis_report.deriving.stillness import find_overruns
-from shvis_report.deriving.system import System, compare_homes
+from shvis_report.deriving.system import System, with_shared_outages
 from shvis_report.deriving.track import track_of
 from shvis_report.errors import LogError
 from shvis_report.model.recording import Recording
@@ -26,7 +26,7 @@ from shvis_report.model.vocabulary.rooms import BEDROOM
 from shvis_report.model.vocabulary.sensors import NEEDED
 from shvis_report.model.wording import listed
 
-__all__ = ["compare_homes", "derive"]
+__all__ = ["derive", "with_shared_outages"]
 
 
 def derive(recording: Recording, settings: Resident, network: Network | None = None) -> Recording:

@@ -23,7 +23,7 @@ IN_USE = 7 * DAY  # since it was last heard
 LONGER_THAN_A_NIGHT = 16 * HOUR
 
 
-def compare_homes(recordings: Sequence[Recording]) -> list[Recording]:
+def with_shared_outages(recordings: Sequence[Recording]) -> list[Recording]:
     """What the homes of one log show of the system that they share: when it ran, and when it did not."""
     moments = {
         number: recording.events["time"].to_numpy()
