@@ -24,7 +24,7 @@ from shvis_report.model.settings import Resident
 from shvis_report.model.spans import Spans
 from shvis_report.model.vocabulary.rooms import BEDROOM
 from shvis_report.model.vocabulary.sensors import NEEDED
-from shvis_report.model.wording import listed
+from shvis_report.model.wording import some_of
 
 __all__ = ["derive", "with_shared_outages"]
 
@@ -43,7 +43,7 @@ def derive(recording: Recording, settings: Resident, network: Network | None = N
         track = settle_by_behaviour(track)
         recording = _with_the_person(recording, Home(clock, track, labels, system), network or fitted())
     elif not len(labels.rows):
-        found = listed([f"{signal.name} ({signal.kind})" for signal in signals[:5]])
+        found = some_of([f"{signal.name} ({signal.kind})" for signal in signals])
         raise LogError(
             f"{recording.name} has no activity labels, and none of its sensors shows a person moving: "
             f"{found}. {NEEDED} If a kind is wrong, correct it in the sensors table."
