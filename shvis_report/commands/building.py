@@ -36,6 +36,8 @@ def show_build(cards: Sequence[Card], results: Results, config: Config, out: Pat
                 f"  {account.file}: {counted(account.lines_read, 'line')} read, {account.lines_used:,} used"
                 f"{f' ({repaired:,} repaired)' if repaired else ''}, {account.lines_set_aside:,} set aside."
             )
+            if account.encoding and not account.encoding.upper().startswith("UTF"):
+                typer.echo(f"  It was read as {account.encoding}. If its letters are wrong, set `encoding`.")
     for remark in _idle_settings(results.analysed, set(card_of), config):
         typer.secho(f"Check the settings: {remark}", fg="yellow")
     typer.echo(f"Open {(out / 'index.html').absolute().as_uri()}")

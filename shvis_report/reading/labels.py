@@ -47,6 +47,10 @@ class Label(NamedTuple):
 
 
 def parse_label(text: str, person: str, visitors: Collection[str], on_event: bool) -> Label:
+    if not text.isascii():
+        from ftfy import fix_encoding
+
+        text = fix_encoding(text)  # Excel opens UTF-8 as Windows-1252, and saves "MÃ©dicaments"
     mark = ""
     if on_event and (marked := _MARK.fullmatch(text)):
         text, mark = marked[1], END if marked[2].lower() == END else BEGIN

@@ -2,8 +2,6 @@
 
 import codecs
 import io
-import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,10 +18,8 @@ BLOCK_BYTES = 4 * limits.MEGABYTE
 # A small file may shrink any amount, as one row repeated does, without doing harm.
 HARMLESS_BYTES = 32 * limits.MEGABYTE
 OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
-# What Excel and Notepad save as, around the world.
-LATIN = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp1254"]
-OTHER_SCRIPTS = ["cp1251", "cp1253", "cp932", "gb18030"]
-_WORDS = re.compile(rb"[@-{}-\xff][ @-{}-\xff]*")
+# Offered more, the detector takes the "à" of a French label for Cyrillic. Others need the `encoding` setting.
+DETECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250"]
 # A power cut leaves NULs, and files joined end to end hold a byte-order mark each.
 INVISIBLE = {"\0": "", "\ufeff": "", "\u200b": "", "\u00a0": " ", "\u202f": " "}
 
@@ -85,16 +81,9 @@ def _chunks(path: Path, gzipped: bool) -> Iterator[bytes]:
 
 
 def _encoding_of(chunk: bytes) -> str:
-    """The detector knows languages, so it is shown the words and not the times. UTF-16 shows in its NULs."""
     import chardet  # most logs are ASCII
 
-    words = Counter(_WORDS.findall(chunk))
-    # A log's words recur and its damage does not, so a word seen once has no say if accented ones recur.
-    least = 2 if any(count > 1 and not word.isascii() for word, count in words.items()) else 1
-    sample = chunk if b"\0" in chunk[:100] else b" ".join(word for word in words if words[word] >= least)
-    # Offered Cyrillic, it takes the "à" of a French label for a word of that.
-    offered = LATIN + OTHER_SCRIPTS if re.search(rb"[\x80-\xff]{3}", sample) else LATIN
-    return chardet.detect(sample, include_encodings=offered, max_bytes=len(chunk))["encoding"] or "UTF-8"
+    return chardet.detect(chunk, include_encodings=DETECTED, max_bytes=len(chunk))["encoding"] or "UTF-8"
 
 
 def _whole_lines(texts: Iterator[str]) -> Iterator[str]:

@@ -242,7 +242,6 @@ def test_reading_leaves_no_events_waiting_for_the_collector():
     [
         ("cp1252", ["Médicaments", "Salle à manger", "Hygiène", "Déjeuner"]),
         ("cp1250", ["Śniadanie", "Kąpiel", "Łazienka"]),
-        ("cp1251", ["Сон", "Завтрак", "Лекарства"]),
         ("utf-16-be", ["Médicaments", "Сон"]),
         ("utf-16-be", ["Médicaments", "Sleep"]),
     ],
@@ -254,15 +253,21 @@ def test_encodings(encoding, labels):
     assert codecs.lookup(recording.accounts[0].encoding).name == encoding
 
 
-def test_one_bad_byte_costs_one_line():
+def test_one_bad_byte_spoils_no_other_label():
     log = table(rows=routine(8)).replace("Morning meds", "Médicaments").encode()
     recording = read(log.replace(b"Lunch", b"Lun\xe7h", 1))
     assert (recording.intervals["activity"] == "médicaments").sum() == 8
-    assert (recording.accounts[0].encoding.upper(), recording.accounts[0].lines_set_aside) == ("UTF-8", 1)
+    assert recording.meanings["médicaments"].family == "medication"
 
 
-def test_the_encoding_may_be_set():
-    assert rows_of(read(table().encode("mac-roman"), encoding="mac-roman")) == ROWS
+def test_a_label_that_a_spreadsheet_garbled_is_mended():
+    assert read(table().replace("Sleep", "MÃ©dicaments")).labels["médicaments"] == "Médicaments"
+
+
+@pytest.mark.parametrize(("encoding", "label"), [("cp1251", "Лекарства"), ("mac-roman", "Café")])
+def test_the_encoding_may_be_set(encoding, label):
+    log = table(rows=routine(2)).replace("Sleep", label).encode(encoding)
+    assert label in read(log, encoding=encoding).labels.values()
 
 
 @pytest.mark.parametrize(
