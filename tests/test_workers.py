@@ -1,14 +1,17 @@
 """The real command, since a test's own process has scikit-learn loaded and so starts no other."""
 
+import gc
 import os
 import signal
 import subprocess
 import sys
 import time
+import weakref
 from pathlib import Path
 
 import pytest
 
+from shvis_report.rendering.pages.cards import card_for
 from tests.sites import contents, run, write_home
 
 pytestmark = pytest.mark.skipif(
@@ -78,3 +81,21 @@ def test_many_residents_give_the_same_site_on_every_core_as_on_one(folder):
     build = command("build", *logs, "--out", "other")
     assert output_of(build).count("Error") == 1
     assert (build.returncode, contents(folder / "other")) == (1, contents(folder / "site"))
+
+
+def test_each_report_is_let_go_before_the_next_is_made(folder, monkeypatch):
+    reports, alive = [], []
+
+    def watched(report):
+        alive.append(sum(earlier() is not None for earlier in reports))
+        reports.append(weakref.ref(report))
+        return card_for(report)
+
+    monkeypatch.setattr("shvis_report.delivery.site.card_for", watched)
+    logs = [write_home(folder / f"home-{number}.csv", days=12, seed=number) for number in range(3)]
+    gc.disable()
+    try:
+        run("build", *logs, *NOW)
+    finally:
+        gc.enable()
+    assert alive == [0, 0, 0]

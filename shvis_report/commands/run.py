@@ -128,6 +128,7 @@ class _Task:
             workers.stop()
         return [self._person(source, recording) for recording in recordings]
 
+    @workers.collecting()  # templates hold the report in cycles, and the collector seldom runs by itself
     def _person(self, source: Source, recording: Recording) -> Analysed | Unread:
         try:
             report = report_on(recording, self.config)

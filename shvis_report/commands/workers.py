@@ -101,6 +101,17 @@ def tune_interpreter() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
+@contextmanager
+def collecting() -> Iterator[None]:
+    """Free the cycles that the block leaves, without looking at anything older."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.collect()
+        gc.unfreeze()
+
+
 def _settle_in() -> None:
     from threading import Thread
 
@@ -113,7 +124,6 @@ def _warm_up() -> None:
     from shvis_report.papers.fit import warm_up
 
     warm_up()
-    gc.freeze()
 
 
 def _end_with_parent() -> None:
