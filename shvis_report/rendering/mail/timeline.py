@@ -79,7 +79,8 @@ def _cells(spans: pd.DataFrame, origin: datetime, count: int) -> NDArray[np.intp
 def _spans(report: Report, opens: datetime, closes: datetime) -> pd.DataFrame:
     """start, end, family and name, in the order of painting: the brief go over the long."""
     own = report.intervals[(report.intervals["end"] >= opens) & (report.intervals["start"] < closes)]
-    spans = own.join(report.activities[["family"]].assign(name=activity_names(report)), on="activity")
+    spans = own.join(report.activities["family"], on="activity")
+    spans["name"] = spans["activity"].map(activity_names(report))
     if not report.absences.empty:
         away = report.absences[(report.absences["end"] >= opens) & (report.absences["start"] < closes)]
         spans = pd.concat([spans, away.assign(family="out", name=FAMILY_NAMES["out"])])
