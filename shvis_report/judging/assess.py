@@ -131,7 +131,12 @@ def _silences(situation: Situation) -> list[tuple[datetime, datetime | None]]:
         for start, end in (presence.silences if presence else report.gaps)
         if lately < end <= arrived and end - start >= SHARED_SILENCE
     ]
-    sensors_quiet = presence is not None and situation.now - arrived >= SHARED_SILENCE
+    whole_log_quiet = report.recording.home is not None and not situation.is_current
+    sensors_quiet = presence is not None and (
+        whole_log_quiet
+        or situation.now - arrived >= SHARED_SILENCE
+        or any(one.end is None and not one.confirmed for one in presence.stillness)
+    )
     if situation.is_silent or sensors_quiet or report.recording.unreachable_since:
         silences.append((arrived, None))
     return silences

@@ -11,7 +11,7 @@ from shvis_report.commands.pipeline import recordings_of, report_on
 from shvis_report.judging.assess import assess_unread, assessed
 from shvis_report.judging.present.notices import notices_of
 from shvis_report.judging.present.telling import with_day
-from shvis_report.model.assessment import Assessment
+from shvis_report.model.assessment import Assessment, Reason
 from shvis_report.model.settings import Config
 from shvis_report.model.time import Now
 from shvis_report.reading.sources import find_sources
@@ -151,6 +151,17 @@ def test_a_carers_pages_say_in_bed_and_open_with_the_alarm_that_goes_on(folder):
         True,
         True,
     ]
+
+
+def test_a_day_lost_to_an_outage_stops_asking_sooner_than_one_that_is_unexplained(folder):
+    lost = at(4, "12:00"), at(2, "06:00")
+    write(folder, without(diary(), *lost))
+    report = report_at(folder)
+    outage = assessed(replace(report, recording=replace(report.recording, outages=(lost,))))
+    levels = [
+        [one.attention for one in each.assessment.reasons if one.kind == "gap"] for each in (report, outage)
+    ]
+    assert levels == [["watch"], ["calm"]]
 
 
 def test_a_late_riser_is_set_against_their_usual(folder):
@@ -352,9 +363,9 @@ def test_an_unreadable_log_does_not_bury_a_fall(folder):
 
 
 def silent(name, *silences, attention="check"):
-    return Assessment(
-        id=name, name=name, as_of=NOW, expires=None, attention=attention, headline="", silences=silences
-    )
+    told = {"attention": attention, "headline": ""}
+    reasons = [Reason(key="", kind="silent", sentence="", **told)] * bool(silences)
+    return Assessment(id=name, name=name, as_of=NOW, expires=None, reasons=reasons, silences=silences, **told)
 
 
 def test_silence_in_most_homes_is_one_notice():

@@ -43,5 +43,11 @@ def test_a_harmless_matter_does_not_take_the_place_of_the_headline_or_the_day(ho
 
 
 def test_silence_in_most_homes_is_one_notice():
-    cards = [card(number, silences=[(NOW.replace(day=2), None)]) for number in range(8)]
+    silences, silent = (
+        [(NOW.replace(day=2), None)],
+        reason("check", "Silent").model_copy(update={"kind": "silent"}),
+    )
+    lagging = [card(10 * number, silences=silences) for number in range(8)]
+    assert "Nothing is arriving" not in site_files(lagging, Frame(Config()))["index.html"]
+    cards = [card(number, silences=silences, reasons=[silent]) for number in range(8)]
     assert site_files(cards, Frame(Config()))["index.html"].count("Nothing is arriving from all 8 homes") == 1

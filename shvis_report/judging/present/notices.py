@@ -26,11 +26,13 @@ def notices_of(assessments: Sequence[Assessment]) -> tuple[Notice, ...]:
         for one in homes
         for start, end in one.silences
     ]
-    notices = []
+    alarmed, notices = {one.id for one in homes if one.unaccounted_for}, []
     # The most homes are silent together just as one of them falls silent. The present comes first.
     for moment in [datetime.max, *sorted({start for _, start, _ in silences}, reverse=True)]:
         shared = [one for one in silences if one[1] <= moment and (one[2] is None or moment < one[2])]
-        if len(shared) >= FEWEST_HOMES and 2 * len(shared) > len(homes):
+        # A log that is only sent now and then is quiet in between, and raises no alarm by it.
+        missed = [one for one in shared if one[2] or one[0] in alarmed]
+        if len(missed) >= FEWEST_HOMES and 2 * len(shared) > len(homes):
             notices.append(_notice(shared, len(homes)))
             silences = [one for one in silences if one not in shared]
     return tuple(notices)

@@ -14,6 +14,7 @@ from shvis_report.model.report import Finding
 from shvis_report.model.wording import counted, listed
 
 _OF_BEING_MISSING = ("stillness", "out_at_night", "silence", "absent", "more", "less", "late")
+OUTAGE_TOLD_FOR = timedelta(days=2)
 _TOLD_ELSEWHERE = ("emergency", "missed_dose", "spell")
 
 
@@ -138,10 +139,15 @@ def _unjudged(situation: Situation, week: Summary) -> Iterator[Reason]:
     if blank := [day for day in past if day.status == "no_data"]:
         when = telling.on(blank[0].date, situation.today)
         notes = [explaining.explanation(day.notes, day.date, day.date, None) for day in blank]
+        # A day on which the system was down says nothing against the person, once they are seen again.
+        outages = situation.report.recording.outages
+        is_over = blank[-1].date < situation.running_day - OUTAGE_TOLD_FOR and all(
+            any(start.date() <= day.date <= end.date() for start, end in outages) for day in blank
+        )
         yield situation.reason(
             "gap",
             blank[-1].date,
-            "watch",
+            "calm" if is_over else "watch",
             f"Nothing was recorded {when if len(blank) == 1 else 'on ' + counted(len(blank), 'day')}",
             f"Nothing was recorded on {listed([telling.dated(day.date) for day in blank])}.",
             arose=datetime.combine(blank[-1].date, time.max),
