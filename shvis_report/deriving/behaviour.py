@@ -36,7 +36,7 @@ def adopt_unknown(signals: Sequence[Signal]) -> None:
 def _is_brief(signal: Signal) -> bool:
     held = signal.held
     early = held.minutes[held.start < held.start.min(initial=np.inf) + FIRST_DAYS]
-    return signal.ons > 0 and 2 * np.count_nonzero(early > LONG_PAUSE) <= len(early)
+    return signal.ons > 0 and 2 * int((early > LONG_PAUSE).sum()) <= len(early)
 
 
 def settle_by_behaviour(track: Track) -> Track:

@@ -86,15 +86,15 @@ def visits(track: Track, elsewhere: Spans) -> Iterator[tuple[str, Spans]]:
     """Each room's visits, which overlap neither each other nor the time `elsewhere`."""
     taken = elsewhere
     # Brief visits to these matter, so they are placed first and never dropped.
-    first = (rooms.BATHROOM, rooms.KITCHEN)
-    for room in (*first, *(room for room in track.rooms if room and room not in first)):
+    brief = (rooms.BATHROOM, rooms.KITCHEN)
+    for room in (*brief, *(room for room in track.rooms if room and room not in brief)):
         found = _stays(track, room)
-        if room in first:
+        if room in brief:
             least = np.minimum(found.start + SHORTEST_VISIT, track.until)
             found = Spans(found.start, np.maximum(found.end, least))
         found = without(found, taken)
         found = found[found.minutes > (0 if room == rooms.BATHROOM else SHORTEST_VISIT / 2)]
-        if room not in first:
+        if room not in brief:
             found = found[found.minutes >= ONE_VISIT]
         if len(found):
             taken = Spans.union([taken, found])

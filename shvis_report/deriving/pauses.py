@@ -45,7 +45,8 @@ def read_pauses(track: Track, network: Network) -> tuple[Bools, Bools]:
     after_door = track.is_door[track.before_pause] & (track.pauses.minutes > LONG_PAUSE)
     out[:count] |= after_door & np.append(track.is_door, True)[track.before_pause + 1]
     if unfinished[-1] and len(spans) > count:
-        out[-1] = _is_still_out(track, np.flatnonzero(within(track.pauses.start, spans[-1:])), out[-1])
+        run = np.flatnonzero(within(track.pauses.start, spans[-1:]))
+        out[run] = out[-1] = _is_still_out(track, run, out[-1])
     is_out = out[:count] | within(track.pauses.start, spans[count:][out[count:]])
     is_out[1:] &= ~(is_out[:-1] & _only_came_in(track)[1:])
     return in_bed[:count] & ~is_out, is_out

@@ -43,25 +43,21 @@ def find_overruns(home: Home, away: Spans, in_bed: Spans) -> list[Overrun]:
     for overrun in sorted(found, key=lambda each: each.noticed):
         # One stop is told once, by whichever limit it passes first.
         if not (told and overrun.noticed < told[-1].end) and not within(overrun.noticed, explained):
-            told.append(_until_up(overrun, home, explained) if overrun.kind == "still" else overrun)
+            is_stop = overrun.kind == "still" and home.system.ran(overrun.noticed, overrun.end)
+            told.append(_until_up(overrun, home, explained) if is_stop else overrun)
     return told
 
 
 def _until_up(stop: Overrun, home: Home, explained: Spans) -> Overrun:
     """Someone on the floor may stir, so a firing now and then where they were last seen ends nothing."""
     track = home.track
-    pauses, latest = track.pauses, earliest_after(explained.start, stop.noticed)
-    pause = int(pauses.end.searchsorted(stop.end))
-    sensor = track.sensor[track.before_pause]
-    while pause + 1 < len(pauses) and pauses.end[pause] < latest:
+    pauses, latest = track.pauses, float(earliest_after(explained.start, stop.noticed))
+    sensor, ends = track.sensor[track.before_pause], np.append(pauses.end[:-1], [np.inf] * (STIRS + 1))
+    for pause in range(int(ends.searchsorted(stop.end)), len(pauses) - 1):
         is_stir = track.is_lone[pause + 1] and sensor[pause + 1] == sensor[pause]
-        if not is_stir or pauses.end[min(pause + STIRS, len(pauses) - 1)] < min(
-            pauses.end[pause] + HOUR, track.until
-        ):
+        if not is_stir or ends[pause + STIRS] < ends[pause] + HOUR or ends[pause] >= latest:
             break
-        pause += 1
-        end = pauses.end[pause] if pause + 1 < len(pauses) else np.inf
-        stop = stop._replace(end=min(end, latest), stirred=True)
+        stop = stop._replace(end=min(ends[pause + 1], latest), stirred=True)
     return stop
 
 

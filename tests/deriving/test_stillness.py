@@ -106,3 +106,10 @@ def test_silence_in_most_homes_is_the_system(now):
     *homes, _ = shared({"a": silent, "b": silent, "c": silent, "d": life(9)}, now)
     for presence in homes:
         assert presence.silences and not any(still.confirmed for still in presence.stillness)
+
+
+@pytest.mark.parametrize(("readings_stop", "confirmed"), [(at(5, "12:10:45"), False), (at(6), True)])
+def test_a_home_whose_own_readings_stop_is_not_vouched_for(readings_stop, confirmed):
+    own = stopped(5, "12:10:45") + cut(readings(6), readings_stop)
+    first, *_ = shared({"a": own, "b": life(6), "c": life(6)}, at(5, "18:00"))
+    assert [still.confirmed for still in first.stillness] == [confirmed]
