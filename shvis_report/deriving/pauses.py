@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -89,8 +90,10 @@ def candidates(track: Track) -> Spans:
 def features(track: Track, pauses: Spans, unfinished: Bools | bool = False) -> Floats:
     """A row for each pause. Of an unfinished one, nothing that follows is known."""
     columns = _features(track, pauses, np.broadcast_to(np.logical_not(unfinished), len(pauses)))
-    row = np.dtype((np.float32, (len(pauses),)))
-    return np.fromiter((column for _, column in columns), row, len(names_of_features())).T
+    table = np.empty((len(names_of_features()), len(pauses)), np.float32)
+    for row, (_, column) in zip(table, columns, strict=True):
+        row[:] = column
+    return cast(Floats, table.T)
 
 
 @cache

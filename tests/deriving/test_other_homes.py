@@ -77,7 +77,7 @@ def test_a_stop_in_the_living_room_does_not_wait_for_morning():
 
 def test_a_stop_goes_on_through_stirs_and_ends_with_real_movement():
     rows = cut(life(13), at(12, "12:10:45")) + readings(13)
-    rows += trips(KITCHEN, at(12, "15:00"), at(12, "19:00"), every=240)
+    rows += trips(KITCHEN, at(12, "15:30"), at(12, "19:00"), every=210)
     (still,) = derived(rows, at(12, "19:10")).presence.stillness
     assert (still.start, still.end, still.stirred) == (at(12, "12:10"), None, True)
     (still,) = derived(
