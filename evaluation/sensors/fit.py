@@ -11,10 +11,10 @@ from evaluation.sensors.homes import Home
 from shvis_report.deriving.behaviour import settle_by_behaviour
 from shvis_report.deriving.network import Network
 from shvis_report.deriving.pauses import LONGEST, candidates, features, names_of_features
-from shvis_report.deriving.signals import latest_before, signals_of, within
+from shvis_report.deriving.signals import latest_before, signals_of
 from shvis_report.deriving.track import Track, track_of
 from shvis_report.model.recording import Recording
-from shvis_report.model.spans import Floats, Spans
+from shvis_report.model.spans import Floats, Spans, within
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary import rooms
 

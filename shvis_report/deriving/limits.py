@@ -4,9 +4,9 @@ import numpy as np
 
 from shvis_report.deriving.behaviour import AT_THE_DOOR
 from shvis_report.deriving.home import Home
-from shvis_report.deriving.signals import latest_before, within
-from shvis_report.deriving.track import LONG_PAUSE, Track, counting
-from shvis_report.model.spans import Floats, Ints, Spans
+from shvis_report.deriving.signals import latest_before
+from shvis_report.deriving.track import LONG_PAUSE, Track
+from shvis_report.model.spans import Floats, Ints, Spans, counting_from, within
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.rooms import BATHROOM, BEDROOM, PASSAGES
 
@@ -83,11 +83,11 @@ def _longest_before(pauses: Spans, room: Ints, track: Track) -> Floats:
     """By day, room and slot: the longest that a pause had lasted by that time of day, on earlier days."""
     first = (pauses.start / SLOT).astype(np.intp)
     count = (pauses.end / SLOT).astype(np.intp) - first + 1
-    slot = np.repeat(first, count) + counting(count)
-    lasted = np.minimum((slot + 1) * SLOT, np.repeat(pauses.end, count)) - np.repeat(pauses.start, count)
+    pause, slot = counting_from(first, count)
+    lasted = np.minimum((slot + 1) * SLOT, pauses.end[pause]) - pauses.start[pause]
     longest = np.zeros((int(track.time[-1] // DAY) + 2, len(track.rooms), DAY // SLOT))
     day, slot = np.divmod(slot, DAY // SLOT)
-    np.maximum.at(longest, (day, np.repeat(room, count), slot), lasted)
+    np.maximum.at(longest, (day, room[pause], slot), lasted)
     return most_before(np.maximum.reduce([np.roll(longest, by, axis=2) for by in NEAR]))
 
 

@@ -8,9 +8,9 @@ from typing import cast
 import numpy as np
 
 from shvis_report.deriving.network import Network
-from shvis_report.deriving.signals import earliest_after, latest_before, within
+from shvis_report.deriving.signals import earliest_after, latest_before
 from shvis_report.deriving.track import LONG_PAUSE, Track
-from shvis_report.model.spans import Bools, Floats, Ints, Spans
+from shvis_report.model.spans import Bools, Floats, Ints, Spans, within
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.rooms import BATHROOM, BEDROOM, KITCHEN, PASSED_THROUGH
 

@@ -10,12 +10,12 @@ from shvis_report.deriving.blind import find_refits
 from shvis_report.deriving.company import find_company
 from shvis_report.deriving.health import as_fault, lapse_as_fault
 from shvis_report.deriving.home import Home
-from shvis_report.deriving.signals import NEVER, within
+from shvis_report.deriving.signals import NEVER
 from shvis_report.deriving.stillness import Overrun
 from shvis_report.deriving.track import Track, attended
 from shvis_report.model.presence import MOVEMENT, OUT, Presence, Stillness
 from shvis_report.model.recording import Recording, State
-from shvis_report.model.spans import Spans
+from shvis_report.model.spans import Spans, within
 from shvis_report.model.time import HOUR
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, Kind
 

@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from shvis_report.deriving.signals import SLOT, Clock, Signal, within
-from shvis_report.deriving.track import counting
+from shvis_report.deriving.signals import SLOT, Clock, Signal
 from shvis_report.model.recording import Sensing
-from shvis_report.model.spans import Bools, Floats, Ints
+from shvis_report.model.spans import Bools, Floats, Ints, counting_from, within
 from shvis_report.model.time import DAY, HOUR, MINUTE
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, UNKNOWN
 
@@ -78,9 +77,8 @@ class _Timeline:
             np.diff(edges.searchsorted([start, end]), axis=0)[0, order],
         )
         rank = np.full(len(edges) - 1, -1)
-        np.maximum.at(
-            rank, np.repeat(since, pieces) + counting(pieces), np.repeat(np.arange(len(order)), pieces)
-        )
+        interval, piece = counting_from(since, pieces)
+        np.maximum.at(rank, piece, interval)
         activity = np.append(codes[order] + 1, 0)[rank]
         labels = pd.Index(["", *names], dtype="str")
         day = (edges[:-1] // DAY).astype(np.intp)

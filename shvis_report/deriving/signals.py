@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from shvis_report.model.recording import State
-from shvis_report.model.spans import Bools, Floats, Ints, Spans
+from shvis_report.model.spans import Bools, Floats, Ints, Spans, within
 from shvis_report.model.time import DAY
 from shvis_report.model.vocabulary.sensors import Described, Kind, describe
 
@@ -156,11 +156,6 @@ def runs(times: Floats, holds: Bools) -> Spans:
         return NEVER
     changes = np.append(times, np.inf)[np.diff(holds, prepend=False, append=False)]
     return Spans(changes[::2], changes[1::2])
-
-
-def within(times: Floats | float, spans: Spans) -> Bools:
-    """Which times fall in one of the spans, which must not overlap."""
-    return np.asarray(times < np.append(-np.inf, spans.end)[spans.start.searchsorted(times, "right")])
 
 
 def without(spans: Spans, holes: Spans) -> Spans:

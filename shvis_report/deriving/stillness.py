@@ -7,8 +7,8 @@ import numpy as np
 
 from shvis_report.deriving import limits
 from shvis_report.deriving.home import Home
-from shvis_report.deriving.signals import earliest_after, latest_before, runs, within
-from shvis_report.model.spans import Spans
+from shvis_report.deriving.signals import earliest_after, latest_before, runs
+from shvis_report.model.spans import Spans, within
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.rooms import BATHROOM, BEDROOM
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from shvis_report.deriving.signals import MICROSECONDS, Signal, earliest_after
-from shvis_report.model.spans import Bools, Floats, Ints, Spans
+from shvis_report.model.spans import Bools, Floats, Ints, Spans, counting_from
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.rooms import BEDROOM
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON, WATCH_A_ROOM, Kind
@@ -153,13 +153,9 @@ def signs_of(signal: Signal, signals: Sequence[Signal]) -> Floats:
     start, moving = held.start[kept_on], moving[kept_on]
     is_movement = (moving <= LONGEST_MOVEMENT) & (signal.kind == Kind.MOTION)
     whole_minutes = np.where(is_movement, moving, 0).astype(np.intp)
-    between = np.repeat(start, whole_minutes) + counting(whole_minutes) + 1
+    stretch, minute = counting_from(np.zeros_like(whole_minutes), whole_minutes)
+    between = start[stretch] + minute + 1
     return np.sort(np.concatenate([signal.onsets, between, start + moving]), kind="stable")
-
-
-def counting(lengths: Ints) -> Ints:
-    """0, 1, 2 and so on up to each length in turn."""
-    return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
 
 def _thinned(times: Floats) -> Floats:

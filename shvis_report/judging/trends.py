@@ -13,6 +13,7 @@ from shvis_report.judging.present.telling import activity_names
 from shvis_report.judging.summary import WEEK, last_day
 from shvis_report.model.report import Report, Series
 from shvis_report.model.review import Comparison, Habit, Trend, UsualDay, UsualDays
+from shvis_report.model.spans import counting_from
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.wording import date_range, listed
 
@@ -179,8 +180,7 @@ def nights_of(report: Report) -> pd.DataFrame:
     # A row for each night that a stretch touches, whichever date counts it.
     first = np.floor((start - closes) / DAY).astype(int) + 1
     touched = np.maximum(np.floor((end - opens) / DAY).astype(int) + 1 - first, 0)
-    row = np.repeat(np.arange(len(kind)), touched)
-    later = np.arange(len(row)) - (np.cumsum(touched) - touched - first)[row]
+    row, later = counting_from(first, touched)
     nights = {
         "date": (dates[row] + later).astype("datetime64[us]"),
         "kind": kind[row],

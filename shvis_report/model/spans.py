@@ -70,9 +70,7 @@ class Spans:
 
     def begun_in(self, windows: "Spans") -> "Spans":
         """Those that start in one of the windows, which must not overlap."""
-        return self[
-            self.start < np.append(-np.inf, windows.end)[windows.start.searchsorted(self.start, "right")]
-        ]
+        return self[within(self.start, windows)]
 
     def touching(self, windows: "Spans") -> Ints:
         """How many spans start in each window, or run on into it."""
@@ -97,9 +95,7 @@ class Spans:
         """The pieces that lie in the windows, and the window of each. Only the windows must not overlap."""
         first = np.searchsorted(windows.end, self.start, "right")
         stop = np.searchsorted(windows.start, np.maximum(self.end, np.nextafter(self.start, np.inf)))
-        pieces = np.maximum(stop - first, 0)
-        span = np.repeat(np.arange(len(self)), pieces)
-        window = np.arange(len(span)) + (first - pieces.cumsum() + pieces)[span]
+        span, window = counting_from(first, np.maximum(stop - first, 0))
         start = np.maximum(self.start[span], windows.start[window])
         return Spans(start, np.minimum(self.end[span], windows.end[window])), window
 
@@ -137,3 +133,14 @@ def minutes_after(origin: Any, moments: Any) -> Floats:
     """Moments of any type as minutes, from one origin or from one for each."""
     since = np.asarray(moments, "datetime64[us]") - np.asarray(origin, "datetime64[us]")
     return np.asarray(since / np.timedelta64(1, "m"))
+
+
+def within(times: Floats | float, spans: Spans) -> Bools:
+    """Which times fall in one of the spans, which must not overlap."""
+    return np.asarray(times < np.append(-np.inf, spans.end)[spans.start.searchsorted(times, "right")])
+
+
+def counting_from(first: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+    """Runs of whole numbers, end to end: which run each number is of, and the number."""
+    run = np.repeat(np.arange(len(lengths)), lengths)
+    return run, np.arange(len(run)) + (first - lengths.cumsum() + lengths)[run]

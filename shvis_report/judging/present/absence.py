@@ -8,10 +8,10 @@ import numpy as np
 from shvis_report.judging.absences import TRIP
 from shvis_report.judging.present import amounts, telling
 from shvis_report.judging.present.explaining import explanation
-from shvis_report.judging.present.situation import Situation, covers
+from shvis_report.judging.present.situation import Situation
 from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.notes import Note
-from shvis_report.model.spans import Spans
+from shvis_report.model.spans import Spans, within
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.words import any_of, words_of
 from shvis_report.model.wording import duration
@@ -150,7 +150,7 @@ def _first_in_night(situation: Situation, first: datetime, last: datetime) -> da
     earlier = situation.returns
     earlier = earlier[earlier.minutes < TRIP]
     near = Spans(earlier.start - HOUR / 2, earlier.end + HOUR / 2).joined()
-    times_out = covers(near, minutes[:, None] - DAY * np.arange(1, LATELY + 1)).sum(axis=1)
+    times_out = within(minutes[:, None] - DAY * np.arange(1, LATELY + 1), near).sum(axis=1)
     seldom = minutes[times_out < HABIT]
     return situation.moment(seldom[0]) if len(seldom) else None
 

@@ -11,7 +11,7 @@ from shvis_report.judging.present.ending import heard_until, last_arrival
 from shvis_report.model.assessment import Attention, Reason
 from shvis_report.model.notes import Note
 from shvis_report.model.report import Report
-from shvis_report.model.spans import Bools, Floats, Spans, minutes_after
+from shvis_report.model.spans import Floats, Spans, minutes_after, within
 from shvis_report.model.time import minutes_between
 from shvis_report.model.vocabulary.activities import Meaning, meanings_of
 from shvis_report.model.vocabulary.words import any_of, words_of
@@ -148,7 +148,7 @@ class Situation:
         moves = recording.presence.moves
         if len(self.visits):
             company = Spans(self.visits.start - COMING_AND_GOING, self.visits.end + COMING_AND_GOING).joined()
-            moves = moves[~covers(company, self.minutes(moves["time"]))]
+            moves = moves[~within(self.minutes(moves["time"]), company)]
         return moves if len(moves) else None
 
     @cached_property
@@ -263,8 +263,3 @@ class Situation:
             can_wait=can_wait,
             explained_by=note,
         )
-
-
-def covers(spans: Spans, minutes: Floats) -> Bools:
-    """Whether each moment lies in one of the spans, which must not overlap."""
-    return minutes < np.append(-np.inf, spans.end)[spans.start.searchsorted(minutes, "right")]

@@ -20,7 +20,7 @@ import pandas as pd
 from shvis_report.judging.summary import STATUS_NAMES, days_of
 from shvis_report.model.report import Report
 from shvis_report.model.settings import CATEGORIES
-from shvis_report.model.spans import Floats, Ints, minutes_after
+from shvis_report.model.spans import Floats, Ints, counting_from, minutes_after
 from shvis_report.model.time import DAY
 from shvis_report.model.wording import counted, date_range, short_date
 from shvis_report.papers.activities import START_WITHIN
@@ -113,9 +113,7 @@ def _cells(row: Ints, a: Ints, start: Floats, end: Floats, activities: int) -> d
 def _steps(start: Floats, end: Floats, size: int) -> tuple[Ints, Ints]:
     """For each step of this size that a span touches: the span's position and the step's number."""
     first = (start // size).astype(int)
-    touched = np.maximum(np.ceil(end / size).astype(int) - first, 1)
-    span = np.repeat(np.arange(len(first)), touched)
-    return span, first[span] + np.arange(len(span)) - (touched.cumsum() - touched)[span]
+    return counting_from(first, np.maximum(np.ceil(end / size).astype(int) - first, 1))
 
 
 def _counts(report: Report, palette: Palette) -> list[list[int | None]]:

@@ -12,9 +12,9 @@ from shvis_report.judging.present.rules.outcomes import (
     minutes_of,
     moves_with,
 )
-from shvis_report.judging.present.situation import Situation, covers
+from shvis_report.judging.present.situation import Situation
 from shvis_report.model.presence import BATHROOM, KITCHEN, SLEEP
-from shvis_report.model.spans import Floats, Spans, each_day
+from shvis_report.model.spans import Floats, Spans, each_day, within
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary import rooms
 from shvis_report.model.wording import clock_at, label_key
@@ -38,7 +38,7 @@ def up_by(situation: Situation, by: time) -> Outcomes:
         signs = np.append(
             signs, situation.minutes(moves.loc[~moves["room"].isin((rooms.BEDROOM, rooms.BATHROOM)), "time"])
         )
-    yield from _by(situation, "up_by", by, signs[~covers(in_bed, signs)], SLEEP, "Not up", "being up")
+    yield from _by(situation, "up_by", by, signs[~within(signs, in_bed)], SLEEP, "Not up", "being up")
 
 
 def kitchen_by(situation: Situation, by: time) -> Outcomes:

@@ -9,9 +9,9 @@ from shvis_report.judging.present.rules.outcomes import (
     broken,
     sensors_with,
 )
-from shvis_report.judging.present.situation import Situation, covers
+from shvis_report.judging.present.situation import Situation
 from shvis_report.model.recording import State
-from shvis_report.model.spans import Spans
+from shvis_report.model.spans import Spans, within
 from shvis_report.model.time import DAY
 from shvis_report.model.vocabulary.sensors import Kind
 from shvis_report.model.wording import clock_at
@@ -34,7 +34,7 @@ def temperature_within(situation: Situation, limit: float, side: int) -> Outcome
         latest = max(latest or 0, times[-1])
         beyond = side * degrees > side * limit
         spells = Spans(times, np.append(times[1:], np.inf))[beyond].joined()
-        beyond &= covers(spells[spells.minutes >= A_DRAUGHT], times)
+        beyond &= within(times, spells[spells.minutes >= A_DRAUGHT])
         place = telling.in_room(about["room"]) or f" at “{about['name'] or sensor}”"
         for day in np.unique(times[beyond] // DAY):
             these = np.flatnonzero(beyond & (times // DAY == day))

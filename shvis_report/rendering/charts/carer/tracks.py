@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from shvis_report.model.spans import Bools, Floats, Ints, minutes_after
+from shvis_report.model.spans import Bools, Floats, Ints, counting_from, minutes_after
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.wording import clock
 
@@ -58,9 +58,7 @@ class Clock:
         """
         first = np.maximum((start - self.closes) // DAY + 1, 0).astype(int)
         last = np.minimum(np.maximum(end - 1e-6 - self.opens, start - self.opens) // DAY, days - 1)
-        touched = np.maximum(last.astype(int) + 1 - first, 0)
-        span = np.repeat(np.arange(len(start)), touched)
-        day = first[span] + np.arange(len(span)) - (touched.cumsum() - touched)[span]
+        span, day = counting_from(first, np.maximum(last.astype(int) + 1 - first, 0))
         edges = (np.floor(edge[span] - day * DAY).clip(self.opens, self.closes) for edge in (start, end))
         stretches = zip(*(edge.astype(int).tolist() for edge in edges), strict=True)
         return zip(day.tolist(), span.tolist(), stretches, strict=True)
