@@ -18,7 +18,7 @@ from shvis_report.judging.policy import FALSE_FLAGS
 from shvis_report.model.report import Report
 from shvis_report.model.settings import Resident
 
-ALLOWANCES, PACINGS = (0.03, 0.04, 0.05, 0.06, 0.08), (0.5, 0.75, 1, 1.25)
+ALLOWANCES, PACINGS = (0.03, 0.04, 0.05, 0.06, 0.08), (0.7, 0.8, 0.9, 1)
 MOST_LABELLED, MOST_SENSED = 0.05, 0.07  # the shares of flagged days by which those are chosen
 QUIET_RUNS, LASTING_RUNS = 10, 5
 COMPARED_EVERY = 3  # the other methods are slow, so they are asked in one trial of this many

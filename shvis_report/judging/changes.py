@@ -66,7 +66,13 @@ def find_changes(
     observed: list[Observed], whole: Bools, timeline: Timeline
 ) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
     """Changes in the person's life, and those that look like relabelling. Families first, then the latest."""
-    found = [shifted for one in observed if one.measure.lasting for shifted in _shifts_in(one, whole)]
+    found = [
+        shifted
+        for one in observed
+        if one.measure.lasting
+        for era in np.unique(one.eras)
+        for shifted in _shifts_in(one, whole & (one.eras == era))
+    ]
     newcomers = {id(one): _newcomers(one, timeline) for one in found}
     relabelled = {one.since: newcomers[id(one)] for one in found if newcomers[id(one)]}
     told: list[Shifted] = []

@@ -85,7 +85,11 @@ def _missing_parts(timeline: Timeline, coverage: Coverage) -> Remarks:
     for words, spans in (("Away", absences.trips), (_GAP, coverage.unrecorded)):
         for at, (start, end) in enumerate(zip(spans.start, spans.end, strict=True)):
             for day in np.flatnonzero(has_record & (spans[at : at + 1].touching(days) > 0)).tolist():
-                yield day, f"{words} {timeline.from_to(start, end, day)}."
+                is_over = words == _GAP or end < timeline.heard or not absences.is_still_out
+                hours = (
+                    timeline.from_to(start, end, day) if is_over else f"since {timeline.moment(start, day)}"
+                )
+                yield day, f"{words} {hours}."
     for label, spans in absences.stays.items():
         for day in np.flatnonzero((spans.touching(days) > 0) & ~coverage.whole).tolist():
             yield (

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from shvis_report.judging.measures import Side
 from shvis_report.judging.observations import Observed
+from shvis_report.judging.past import since_refit
 from shvis_report.judging.policy import GRAVE, MUCH, SENSORS_ONLY, minded
 from shvis_report.judging.surprise import Usual, compare_amounts, compare_happenings, surprise_at
 from shvis_report.model.spans import Bools, Floats, Ints
@@ -54,10 +55,13 @@ class Evidence:
     allowance: Floats  # by day: the chance below which it is flagged
 
 
-def compare(observed: list[Observed], past: Ints) -> list[Usual]:
+def compare(observed: list[Observed], all_past: Ints) -> list[Usual]:
     usual: dict[int, Usual] = {}
-    for happenings in (True, False):
-        rows = [row for row, one in enumerate(observed) if one.is_happening == happenings]
+    alike: dict[tuple[bool, bytes], list[int]] = {}
+    for row, one in enumerate(observed):
+        alike.setdefault((one.is_happening, one.eras.tobytes()), []).append(row)
+    for (happenings, _), rows in alike.items():
+        past = since_refit(all_past, observed[rows[0]].eras)
         for batch in (rows[at : at + _BATCH] for at in range(0, len(rows), _BATCH)):
             some = [observed[row] for row in batch]
             values, settled = np.array([one.values for one in some]), np.array([one.settled for one in some])

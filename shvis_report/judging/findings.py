@@ -105,7 +105,8 @@ def _finding(
     names = ("days", "out_of") if observed.is_happening else ("low", "high")
     facts |= zip(names, (float(usual.low[day]), float(usual.high[day])), strict=True)
     at = seen.start[-1] if len(seen) and question.side == "more" else min(closes, timeline.heard)
-    past = coverage.past[day][coverage.past[day] >= 0]
+    past = coverage.past[day]
+    past = past[(past >= 0) & (observed.eras[past] == observed.eras[day])]
     past = past[~np.isnan(observed.settled[past]) & ((day - past) % 7 == 0 if usual.weekly[day] else True)]
     return Finding(
         kind=_kind(question),

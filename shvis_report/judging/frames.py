@@ -11,7 +11,7 @@ from shvis_report.judging.coverage import Coverage
 from shvis_report.judging.doses import Dose
 from shvis_report.judging.measures import Hours
 from shvis_report.judging.observations import Observed, Window, can_see
-from shvis_report.judging.past import recall, usual_range
+from shvis_report.judging.past import recall, since_refit, usual_range
 from shvis_report.judging.surprise import FEWEST_DAYS, Usual
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.recording import Recording
@@ -98,8 +98,10 @@ def daily_table(
         )
         closed[row] &= can_see(timeline.unknowable(one.members), timeline.each_day)
 
+    pasts = [since_refit(coverage.past, timeline.eras(one.members)) for one in activities.values()]
+
     def usual(values: Floats) -> Floats:
-        recalled = recall(np.where(closed, values, np.nan).astype(np.float32), coverage.past)
+        recalled = np.array(list(map(recall, np.where(closed, values, np.nan).astype(np.float32), pasts)))
         is_known = (recalled == recalled).sum(axis=-1) >= FEWEST_DAYS
         return np.where(is_known & coverage.has_learnt, usual_range(recalled), np.nan).astype(float)
 

@@ -123,7 +123,7 @@ def _stillness(timeline: Timeline, presence: Presence) -> Found:
             continue
         length = duration(end - start) + ("" if pause.end else " so far")
         said = {
-            "still": f"No movement for {length}",
+            "still": f"{'Hardly any' if pause.stirred else 'No'} movement for {length}",
             "bathroom": f"In the bathroom for {length}",
             "not_up": f"Not up until {timeline.moment(end, day)}" if pause.end else "Not up",
         }[pause.kind]

@@ -13,7 +13,7 @@ from shvis_report.judging.nights import REACH, Nights
 from shvis_report.judging.subjects import Subject
 from shvis_report.judging.tallies import LONGEST, MINUTES
 from shvis_report.judging.timeline import Timeline
-from shvis_report.model.spans import Bools, Floats, Spans, each_day
+from shvis_report.model.spans import Bools, Floats, Ints, Spans, each_day
 from shvis_report.model.time import DAY, HOUR
 
 OUT_TOLERANCE = 0.5  # with more of an ordinary day spent out, nothing at home is lacking
@@ -42,6 +42,10 @@ class Observed:
     @property
     def settled(self) -> Floats:
         return np.where(self.final, self.values, np.nan)
+
+    @property
+    def eras(self) -> Ints:
+        return np.broadcast_to(self.subject.eras, len(self.values))
 
     @property
     def name(self) -> str:
@@ -95,6 +99,8 @@ def observe(
 ) -> Iterator[Observed]:
     days = windows["day"].spans
     at_home = coverage.pace.share(coverage.outings, days) <= OUT_TOLERANCE
+    # An absence that outlasts its day is judged on the next, as a night out or a trip.
+    is_back = coverage.trips.touching(days) + coverage.outings.touching(Spans(days.end - 1, days.end)) == 0
     for subject in subjects:
         asked = days.end > subject.since
         for measure in (measure for measure in MEASURES if measure.role == subject.role):
@@ -103,12 +109,14 @@ def observe(
             known, final = window.known & can_see(subject.blind, window.spans), window.final
             if measure.on_its_days:
                 known &= values > 0
-            if measure.tally is LONGEST:  # an hour of it may never have passed
+            if (
+                measure.tally is LONGEST or measure.key == "toilet_time"
+            ):  # an hour of it may never have passed
                 small_hours = each_day(len(days), HOUR, 3 * HOUR)
                 spanned = clocks_changed & (subject.spans.touching(small_hours) > 0)
                 known &= ~(spanned | np.append(spanned[1:], False)) | (values > 2 * HOUR)
             if measure.hours == "day" and subject.role == "out":
-                known &= coverage.trips.touching(days) == 0
+                known &= is_back
             elif measure.hours == "day":
                 final = final & at_home
             if (

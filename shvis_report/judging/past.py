@@ -20,6 +20,11 @@ def past_days(eligible: Bools) -> Ints:
     return np.where(past == days[:, None], -1, past)
 
 
+def since_refit(past: Ints, eras: Ints) -> Ints:
+    """Days that other sensors measured are no guide."""
+    return np.where(eras[past] == eras[:, None], past, -1)
+
+
 def recall(values: Floats, past: Ints) -> Floats:
     """The values on each date's past days, along a new last axis. NaN stands for none."""
     padding = np.full((*values.shape[:-1], 1), np.nan, values.dtype)

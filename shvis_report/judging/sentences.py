@@ -88,8 +88,15 @@ def in_brief(question: Question, day: int) -> str:
     observed, unit = question.observed, question.observed.measure.tally.unit
     if unit == "happened":
         return headline(question, day)
-    way = {"more": "later", "less": "earlier"} if unit == "clock" else {"more": "higher", "less": "lower"}
-    return f"{uncapitalised(observed.title)} {way[question.side]}"
+    title, is_more = uncapitalised(observed.title), question.side == "more"
+    if unit == "clock":
+        return f"{title} {'later' if is_more else 'earlier'}"
+    if observed.measure.tally is LONGEST:
+        return title.replace("longest", "a longer")
+    if observed.measure.key == "label_times":
+        return f"{title} {question.side} often"
+    is_plural = observed.measure.key in ("toilet", "meals")
+    return f"{'fewer' if is_plural and not is_more else question.side} {title}"
 
 
 def seen_in(observed: Observed, day: int) -> Spans:

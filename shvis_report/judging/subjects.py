@@ -12,13 +12,13 @@ from shvis_report.judging.rhythm import SLOTS, slots_from
 from shvis_report.judging.timeline import Timeline
 from shvis_report.model.presence import MOVEMENT, Presence
 from shvis_report.model.settings import Family
-from shvis_report.model.spans import Spans
+from shvis_report.model.spans import Ints, Spans
 from shvis_report.model.time import DAY, HOUR
 from shvis_report.model.vocabulary.words import words_of
 from shvis_report.model.wording import label_key
 
 SELDOM = 0.05  # the share of past days up to which an hour is an odd one for a label
-ONE_MEALTIME = 30  # minutes between cooking and eating
+SHORT_BREAK = 30  # minutes, which do not end a mealtime or a stretch of sitting
 DOORS: tuple[Family, ...] = ("leave", "enter", "out")
 STILL: tuple[Family, ...] = ("sleep", "nap", "rest")
 # Labels in these families are only judged together, or are context. Any other is also judged alone.
@@ -37,6 +37,7 @@ class Subject:
     since: float  # when the log first shows that it can record this
     noun: str = ""  # for words that need one
     estimated: bool = False
+    eras: Ints | int = 0  # by day, how often its sensors had been changed
 
 
 def subjects_in(
@@ -52,14 +53,16 @@ def subjects_in(
 def _of_labels(role: str, topic: str, labels: tuple[str, ...], timeline: Timeline) -> Subject:
     listed = Spans.pooled(timeline.occurrences[label] for label in labels)
     blind, estimated = timeline.unknowable(labels), not timeline.derived.isdisjoint(labels)
-    return Subject(role, role, topic, labels, listed.joined(), listed, blind, listed.start[0], "", estimated)
+    since, eras = listed.start[0], timeline.eras(labels)
+    return Subject(role, role, topic, labels, listed.joined(), listed, blind, since, "", estimated, eras)
 
 
 def _families(timeline: Timeline, coverage: Coverage, nights: Nights) -> Iterator[Subject]:
     of = timeline.labels_in
     logged = [label for label in timeline.counted if label not in timeline.derived]
     busy = tuple(label for label in logged if timeline.family(label) not in (*STILL, *DOORS))
-    mealtimes = timeline.spans_of(of("meals")).joined(ONE_MEALTIME)
+    mealtimes = timeline.spans_of(of("meals")).joined(SHORT_BREAK)
+    sitting = timeline.spans_of(of("rest", "nap")).joined(SHORT_BREAK)
     # The role, topic and labels of each, and what is measured in place of the labels' own time.
     for role, topic, labels, instead in (
         ("asleep", "sleep", of("sleep") and of("sleep", "nap"), None),
@@ -71,6 +74,7 @@ def _families(timeline: Timeline, coverage: Coverage, nights: Nights) -> Iterato
         ("mealtimes", "meals", of("meals"), mealtimes),
         ("out", "out", of(*DOORS), coverage.outings),
         ("resting", "rest", of("rest") and of(*STILL), None),
+        ("sitting", "rest", of("rest") and of("rest", "nap"), sitting),
         ("busy", "rest", () if set(of(*STILL)).isdisjoint(logged) else busy, None),
     ):
         if labels:
@@ -97,14 +101,16 @@ def _single_labels(timeline: Timeline, coverage: Coverage, presence: Presence | 
 def _movement(timeline: Timeline, presence: Presence) -> Iterator[Subject]:
     at = timeline.minutes(presence.moves["time"])
     moves, blind = Spans(at, at), timeline.unknowable([MOVEMENT])
-    yield Subject("movement", "movement", "movement", (), moves, moves, blind, at[0], estimated=True)
+    eras = timeline.eras([MOVEMENT])
+    movement = Subject("movement", "movement", "movement", (), moves, moves, blind, at[0], "", True, eras)
+    yield movement
     if timeline.derived:
         # Where labels say what the person was doing, going from room to room is not guessed at.
         ends = Spans.of([-DAY, timeline.heard], [-DAY, timeline.heard])
         labelled = Spans.union([timeline.spans_of(timeline.derived), ends]).joined(HOUR).pauses()
         walks = moves[np.append(True, np.diff(presence.moves["room"].cat.codes) != 0)]
         blind = Spans.union([blind, labelled])
-        yield Subject("walks", "walks", "movement", (), walks, walks, blind, at[0], estimated=True)
+        yield replace(movement, role="walks", key="walks", spans=walks, occurrences=walks, blind=blind)
 
 
 def _at_odd_hours(spans: Spans, timeline: Timeline, coverage: Coverage) -> Spans:

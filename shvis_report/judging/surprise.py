@@ -41,8 +41,13 @@ def compare_amounts(values: Floats, settled: Floats, least_spread: Floats, past:
     recalled = recall(settled.astype(np.float32), past)
     ranges, days = usual_range(recalled), np.count_nonzero(recalled == recalled, axis=-1)
     distance = values - ranges[1]
-    same_side = np.fmax((recalled - ranges[1][..., None]) * np.sign(distance, dtype=np.float32)[..., None], 0)
-    spread = np.sqrt(2 * np.einsum("...i,...i", same_side, same_side) / np.maximum(days - 1, 1))
+    toward = (recalled - ranges[1][..., None]) * np.sign(distance, dtype=np.float32)[..., None]
+    # One side has only half of the days, so it borrows the other's, at a third of the weight.
+    squares = sum(
+        weight * np.einsum("...i,...i", side, side)
+        for weight, side in ((1.5, np.fmax(toward, 0)), (0.5, np.fmin(toward, 0)))
+    )
+    spread = np.sqrt(squares / np.maximum(days - 1, 1))
     # The median is itself uncertain, by about 1.5 / days of the variance.
     t = distance / np.sqrt(np.maximum(spread, least_spread[:, None]) ** 2 * (1 + 1.5 / np.maximum(days, 1)))
     freedom = 1 / (1 / TAIL_WEIGHT + 1 / np.maximum(days - 1, 1))

@@ -37,6 +37,7 @@ class Timeline:
     guests: dict[str, Spans]
     doubtful: dict[str, Spans]  # the moments at which rows that could not be trusted start and end
     blind: dict[str, Spans]  # when a derived label, or movement, could not be measured
+    refitted: tuple[tuple[datetime, str], ...]  # when other sensors began to measure one of those
     ongoing: frozenset[str]  # labels still going on when the log ended
     derived: frozenset[str]  # labels that were estimated from sensors
     meanings: dict[str, Meaning]
@@ -106,6 +107,11 @@ class Timeline:
     def unknowable(self, labels: Sequence[str]) -> Spans:
         """The moments of their doubtful rows, and the stretches in which their sensors were blind."""
         return Spans.union([self.doubts(labels), *(self.blind[key] for key in labels if key in self.blind)])
+
+    def eras(self, labels: Sequence[str]) -> Ints:
+        """By day, how often their sensors had been changed."""
+        moments = self.minutes([moment for moment, key in self.refitted if key in labels])
+        return np.searchsorted(np.sort(moments), self.each_day.end)
 
     def noun(self, label: str) -> str:
         """The label as it reads within a sentence."""
@@ -194,6 +200,7 @@ def lay_out(recording: Recording, settings: Resident) -> Timeline:
         guests=by_label(guest),
         doubtful=doubtful,
         blind=_blind(recording.presence, origin),
+        refitted=recording.presence.refitted if recording.presence else (),
         ongoing=frozenset(labels[code] for code in codes[ongoing & ~unended & ~guest]),
         derived=frozenset(labels[code] for code in np.unique(codes[derived])),
         meanings=meanings,

@@ -60,6 +60,9 @@ class Timeline:
                 return len(merged(spans, 30))
             case "toilet_stay" | "washing_stay":
                 return max(minutes([span]) for span in merged(rows) if clipped([span], opens, closes))
+            case "sitting":
+                stretches = [span for span in merged(rows, 30) if clipped([span], opens, closes)]
+                return max(minutes([(start, min(end, closes))]) for start, end in stretches)
             case "dose_time":
                 return (begun[0][0] - self.at(day, 0)) / MINUTE
             case "bedtime":

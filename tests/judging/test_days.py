@@ -78,7 +78,7 @@ def test_empty_days_and_days_with_only_guests_have_no_data():
 
 
 @pytest.mark.parametrize("labels", [("leave_home", "enter_home"), ("away",)])
-def test_a_trip_is_a_long_outing_until_it_is_known_for_one_and_then_raises_no_alarm(labels):
+def test_a_trip_raises_no_alarm_but_for_a_dose_missed_before_it_is_known_for_one(labels):
     home = Home().drop(20, start="12:05", end="84:05")
     if len(labels) == 2:
         home.add(20, "12:10", "12:11", labels[0]).add(23, "12:03", "12:04", labels[1])
@@ -86,9 +86,14 @@ def test_a_trip_is_a_long_outing_until_it_is_known_for_one_and_then_raises_no_al
         home.add(20, "12:10", "84:04", labels[0])
     report = home.report()
     assert report.days["status"].iloc[20:24].tolist() == ["unusual", "away", "away", "partial"]
-    assert "Out of the home for 14 h 20 (usually 55 min to 1 h 05)." in said(report, 20)
+    assert [one.subject for one in findings(report, 20) if one.alarming] == ["evening medication"]
     assert list(report.findings) == [home.date(20)]
     assert context(report, 21) == [f"Away from 12:10 on 26 January to 12:0{5 - len(labels)} on 29 January."]
+
+
+def test_a_trip_that_is_not_over_is_given_no_end():
+    home = Home().drop(20, start="12:05", end="99:00").add(20, "12:10", "12:11", "leave_home")
+    assert context(home.report(cut=(22, "08:30")), 20) == ["Away since 12:10."]
 
 
 def test_a_long_outing_is_time_away_and_not_a_lack_of_meals():

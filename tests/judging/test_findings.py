@@ -123,12 +123,12 @@ def test_a_fall_is_reported_even_from_a_row_that_could_not_be_read():
 
 
 def test_visitors_and_holidays_explain_a_pastime_but_not_a_missed_dose():
-    home = Home().drop(30, "read", "morning_meds").add(30, "15:30", "21:30", "read")
+    home = Home().drop(30, "read", "morning_meds").add(30, "15:30", "21:30", "read").rename(read="pottery")
 
     def alarms(report):
         return [one.subject for one in findings(report, 30) if one.alarming]
 
-    assert alarms(home.report()) == ["morning medication", "read"]
+    assert alarms(home.report()) == ["morning medication", "pottery"]
     birthday = home.report(holidays={home.date(30): "Her birthday"})
     visit = home.add(30, "15:00", "17:00", "entertain_guests").report()
     assert context(birthday, 30) + context(visit, 30) == [
