@@ -58,11 +58,13 @@ class Timeline:
                 return len(begun)
             case "meals":
                 return len(merged(spans, 30))
-            case "toilet_stay" | "washing_stay":
-                return max(minutes([span]) for span in merged(rows) if clipped([span], opens, closes))
-            case "sitting":
-                stretches = [span for span in merged(rows, 30) if clipped([span], opens, closes)]
-                return max(minutes([(start, min(end, closes))]) for start, end in stretches)
+            case "toilet_stay" | "washing_stay" | "sitting":
+                stays = merged(rows, 30 * (measure == "sitting"))
+                return max(
+                    minutes(clipped([span], span[0], closes))
+                    for span in stays
+                    if clipped([span], opens, closes)
+                )
             case "dose_time":
                 return (begun[0][0] - self.at(day, 0)) / MINUTE
             case "bedtime":
