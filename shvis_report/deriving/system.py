@@ -10,10 +10,9 @@ from shvis_report.deriving.signals import NEVER, Clock, Signal, earliest_after, 
 from shvis_report.model.recording import Recording, State
 from shvis_report.model.settings import Resident
 from shvis_report.model.spans import Floats, Spans
-from shvis_report.model.time import DAY, HOUR
+from shvis_report.model.time import DAY, ENDED_AFTER, HOUR
 from shvis_report.model.vocabulary.sensors import MOVED_BY_A_PERSON
 
-ENDED = 30 * DAY  # a record so old is not stretched to the present
 SHORTEST_OUTAGE = 15  # a restart hides nothing that matters
 LONGEST_BETWEEN_BEATS = 12 * HOUR
 PULSE = 2 * HOUR  # shorter than any limit on stillness
@@ -96,7 +95,7 @@ class System:
         as_of = max(last_heard, clock.minutes(recording.as_of).item())
         heard_until = max(last_heard, clock.minutes(recording.heard_until or clock.moment(0)).item())
         is_shared = recording.home is not None
-        if as_of - (last_heard if is_shared else heard_until) > ENDED:
+        if as_of - (last_heard if is_shared else heard_until) > ENDED_AFTER:
             until = last_heard
         else:
             until = as_of if as_of - heard_until <= settings.silent_after_hours * HOUR else heard_until

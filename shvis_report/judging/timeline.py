@@ -18,12 +18,11 @@ from shvis_report.model.recording import Recording
 from shvis_report.model.report import DayHours
 from shvis_report.model.settings import Family, Resident
 from shvis_report.model.spans import Bools, Floats, Ints, Spans, each_day, minutes_after
-from shvis_report.model.time import DAY
+from shvis_report.model.time import DAY, ENDED_AFTER
 from shvis_report.model.vocabulary.activities import NOUNS, Meaning, meanings_of, names_a_visitor
 from shvis_report.model.wording import clock, day_month
 
 PAUSE = 2  # minutes: a label that resumes this soon is one occurrence
-ENDED_AFTER = 30 * DAY
 CARE = ("medication", "meals")  # the resident's, even in a carer's row
 
 

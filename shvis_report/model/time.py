@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 MINUTE = 1
 HOUR = 60
 DAY = 24 * HOUR
+ENDED_AFTER = 30 * DAY  # a record to which nothing has come for longer has ended
 _FURTHEST_AHEAD = timezone(timedelta(hours=14))
 
 

@@ -1,10 +1,9 @@
 """How far a record goes, and whether it has ended."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from shvis_report.model.report import Report
-
-ENDED_AFTER = timedelta(days=30)
+from shvis_report.model.time import ENDED_AFTER, minutes_between
 
 
 def heard_until(report: Report) -> datetime:
@@ -24,7 +23,10 @@ def last_arrival(report: Report) -> datetime:
 def has_ended(report: Report) -> bool:
     """Nothing has come for a month, and nobody is trying to fetch more."""
     recording = report.recording
-    return recording.as_of - last_arrival(report) > ENDED_AFTER and recording.unreachable_since is None
+    return (
+        minutes_between(last_arrival(report), recording.as_of) > ENDED_AFTER
+        and recording.unreachable_since is None
+    )
 
 
 def last_day(report: Report) -> date:
