@@ -12,13 +12,14 @@ import typer
 from typer.core import TyperGroup
 
 from shvis_report.commands import sharing, workers
+from shvis_report.commands.interpreter import tune_interpreter
 from shvis_report.commands.options import ConfigFile, Logs, NowOption, Out, gather
 from shvis_report.errors import ShvisError
 
 
 def main() -> None:
     """The command, with the interpreter tuned for a run that is mostly imports."""
-    workers.tune_interpreter()
+    tune_interpreter()
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Redirected on Windows, they have a code page that lacks most names' letters.

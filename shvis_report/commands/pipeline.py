@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from shvis_report.commands import workers
+from shvis_report.commands.interpreter import release_memory
 from shvis_report.deriving.derive import derive, with_shared_outages
 from shvis_report.errors import LogError
 from shvis_report.judging.analyse import analyse
@@ -33,7 +34,9 @@ def report_on(recording: Recording, config: Config) -> Report:
     settings = config.settings_for(recording.id, recording.home)
     notes = notes_of(recording.id, settings, config)
     recording = replace(since(recording, settings.since) if settings.since else recording, notes=notes)
-    report = analyse(derive(recording, settings), settings)
+    recording = derive(recording, settings)
+    release_memory()
+    report = analyse(recording, settings)
     return assessed(add_papers(report, partial(workers.call, fit)))
 
 

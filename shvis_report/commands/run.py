@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from shvis_report.commands import terminal, workers
+from shvis_report.commands.interpreter import collecting
 from shvis_report.commands.pipeline import recordings_of, report_on
 from shvis_report.delivery.job import Job
 from shvis_report.errors import ConfigError, LogError, ShvisError
@@ -128,7 +129,7 @@ class _Task:
             workers.stop()
         return [self._person(source, recording) for recording in recordings]
 
-    @workers.collecting()  # templates hold the report in cycles, and the collector seldom runs by itself
+    @collecting()  # templates hold the report in cycles, and the collector seldom runs by itself
     def _person(self, source: Source, recording: Recording) -> Analysed | Unread:
         try:
             report = report_on(recording, self.config)

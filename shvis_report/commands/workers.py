@@ -4,7 +4,6 @@ Many residents are shared among the workers. With few, one worker loads scikit-l
 loads pandas and reads: imports are most of a build, and they hold the GIL, so a thread would gain little.
 """
 
-import gc
 import os
 import signal
 import sys
@@ -13,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, TypeVar
 
+from shvis_report.commands.interpreter import tune_interpreter
 from shvis_report.errors import ShvisError
 
 if TYPE_CHECKING:
@@ -92,24 +92,6 @@ def _explaining_a_kill() -> Iterator[None]:
         yield
     except BrokenExecutor as error:
         raise ShvisError("A worker process was stopped, perhaps for lack of memory.") from error
-
-
-def tune_interpreter() -> None:
-    # Collecting among the libraries' million long-lived objects costs a sixth of a build.
-    gc.set_threshold(600_000, 20, 20)
-    # The matrices are tiny, and idle BLAS threads spin on the cores that others need.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
-
-@contextmanager
-def collecting() -> Iterator[None]:
-    """Free the cycles that the block leaves, without looking at anything older."""
-    gc.freeze()
-    try:
-        yield
-    finally:
-        gc.collect()
-        gc.unfreeze()
 
 
 def _settle_in() -> None:
