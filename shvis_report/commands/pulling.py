@@ -41,7 +41,7 @@ def pull_all(config: Config, now: Now) -> tuple[list[str], list[str]]:
 
 def _pull(resident_id: str, settings: Resident, now: Now) -> list[str]:
     assert settings.home_assistant
-    named = list(in_table(read_sensor_table(settings.sensors))) if settings.sensors else []
+    named = list(in_table(read_sensor_table(settings.sensors, settings.encoding))) if settings.sensors else []
     sensors = [sensor for sensor in named if may_be_read(sensor)]
     if not sensors:
         raise ConfigError(

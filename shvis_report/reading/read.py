@@ -31,7 +31,7 @@ def read_source(source: Source, config: Config, now: Now) -> list[Recording]:
     if histories:
         from shvis_report.reading.home_assistant.history import read_history  # most builds have none
 
-        table = read_sensor_table(settings.sensors) if settings.sensors else None
+        table = read_sensor_table(settings.sensors, settings.encoding) if settings.sensors else None
         as_of = now.on_clock(settings.timezone)
         history = read_history(histories, settings, table, as_of)
         recordings = [_with_history(each, history) for each in recordings or [_empty(source, as_of)]]
@@ -79,7 +79,7 @@ def _with_history(recording: Recording, history: "History") -> Recording:
 def _with_places(recording: Recording, config: Config) -> Recording:
     """With what the resident's sensors table and floor plan say."""
     settings, sensors = config.settings_for(recording.id, recording.home), recording.sensors
-    table = read_sensor_table(settings.sensors) if settings.sensors else None
+    table = read_sensor_table(settings.sensors, settings.encoding) if settings.sensors else None
     if table is not None and sensors is not None:
         table = spelt_like(table, sensors.index)
         sensors = laid_over(sensors, table)

@@ -20,7 +20,7 @@ from shvis_report.reading.amounts import parse_numbers
 from shvis_report.reading.cells import SEPARATORS, Splitter
 from shvis_report.reading.columns import columns_named
 from shvis_report.reading.labels import usual_spellings
-from shvis_report.reading.text import Blocks, split_lines
+from shvis_report.reading.text import UNICODE, Blocks, split_lines
 
 HEADER_LINES = 20
 _TEXTS = ["name", "room", "kind", "device_class"]
@@ -37,10 +37,12 @@ _WORDS = {
 _NOT_A_SENSOR = re.compile(r"[\W_]*|totals?:?", re.I)
 
 
-def read_sensor_table(path: Path) -> pd.DataFrame:
+def read_sensor_table(path: Path, encoding: str | None = None) -> pd.DataFrame:
     """By sensor: name, room, kind, device_class ("" if not given), x, y (NaN). Raises ConfigError."""
     try:
-        table = pd.DataFrame(list(_rows(path)), columns=["line", "sensor", *_TEXTS, "x", "y"], dtype="str")
+        table = pd.DataFrame(
+            list(_rows(path, encoding)), columns=["line", "sensor", *_TEXTS, "x", "y"], dtype="str"
+        )
         if table.empty:
             raise LogError("It names no sensor.")
         table = _with_positions(table.fillna(""))
@@ -90,9 +92,11 @@ def _with_positions(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(x=xs, y=ys)
 
 
-def _rows(path: Path) -> Iterator[dict[str, str]]:
+def _rows(path: Path, encoding: str | None) -> Iterator[dict[str, str]]:
     """The rows under the header that name a sensor, each with its line number."""
-    lines = split_lines("".join(islice(Blocks(path), 2)) or "\n")
+    # The table may have been saved as the logs were, or still be in the UTF-8 that `init` wrote.
+    text = Blocks(path, offered=(*UNICODE, encoding)) if encoding else Blocks(path)
+    lines = split_lines("".join(islice(text, 2)) or "\n")
     limits.SENSORS.check(len(lines) - HEADER_LINES)
     for splitter in map(Splitter, SEPARATORS):
         rows = [splitter.cells(line) for line in splitter.prepare(lines, has_quotes=True).to_pylist()]

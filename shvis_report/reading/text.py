@@ -18,8 +18,9 @@ BLOCK_BYTES = 4 * limits.MEGABYTE
 # A small file may shrink any amount, as one row repeated does, without doing harm.
 HARMLESS_BYTES = 32 * limits.MEGABYTE
 OLD_EXCEL_MAGIC = b"\xd0\xcf\x11\xe0"
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 # Offered more, the detector takes the "à" of a French label for Cyrillic. Others need the `encoding` setting.
-DETECTED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250"]
+DETECTED = (*UNICODE, "cp1252", "cp1250")
 # A power cut leaves NULs, and files joined end to end hold a byte-order mark each.
 INVISIBLE = {"\0": "", "\ufeff": "", "\u200b": "", "\u00a0": " ", "\u202f": " "}
 
@@ -30,6 +31,7 @@ class Blocks:
 
     path: Path
     stated: str | None = None  # the `encoding` setting
+    offered: tuple[str, ...] = DETECTED  # what the detector chooses from, where none is stated
     encoding: str = ""  # what it has been read as, so far; nothing for a workbook
 
     def __iter__(self) -> Iterator[str]:
@@ -47,7 +49,7 @@ class Blocks:
                 yield from _whole_lines(self._decoded(_chunks(path, gzipped=magic.startswith(GZIP_MAGIC))))
         except OSError as error:
             raise LogError(f"It cannot be read: {error.strerror or error}.") from error
-        except (LookupError, UnicodeError) as error:
+        except (LookupError, ValueError) as error:
             raise LogError(
                 f"It cannot be read as {self.encoding}. Correct `encoding` in shvis.toml."
             ) from error
@@ -57,7 +59,7 @@ class Blocks:
         for chunk in chunks:
             # The first accent may come long after the first block.
             if decoder is None and (self.stated or not chunk.isascii() or b"\0" in chunk[:2]):
-                self.encoding = self.stated or _encoding_of(chunk)
+                self.encoding = self.stated or _encoding_of(chunk, self.offered)
                 decoder = codecs.getincrementaldecoder(self.encoding)(errors="replace")
             yield decoder.decode(chunk) if decoder else chunk.decode()
 
@@ -80,10 +82,10 @@ def _chunks(path: Path, gzipped: bool) -> Iterator[bytes]:
             yield chunk
 
 
-def _encoding_of(chunk: bytes) -> str:
+def _encoding_of(chunk: bytes, offered: tuple[str, ...]) -> str:
     import chardet  # most logs are ASCII
 
-    return chardet.detect(chunk, include_encodings=DETECTED, max_bytes=len(chunk))["encoding"] or "UTF-8"
+    return chardet.detect(chunk, include_encodings=offered, max_bytes=len(chunk))["encoding"] or "UTF-8"
 
 
 def _whole_lines(texts: Iterator[str]) -> Iterator[str]:

@@ -108,3 +108,16 @@ def test_the_table_that_init_writes_holds_no_formula_and_reads_back(tmp_path, se
     assert not re.search(r"(?m)(^|[;,])[=-]", text)
     (tmp_path / "sensors.csv").write_text(text)
     assert list(read_sensor_table(tmp_path / "sensors.csv").index) == [sensor]
+
+
+@pytest.mark.parametrize(
+    ("stated", "room"),
+    [("windows-1251", "Кухня"), ("cp932", "台所"), ("mac-roman", "Küche"), ("cp1253", "Χολ")],
+)
+@pytest.mark.parametrize("as_init_wrote_it", [False, True])
+def test_the_table_may_be_in_the_encoding_of_the_logs(tmp_path, stated, room, as_init_wrote_it):
+    table = tmp_path / "sensors.csv"
+    table.write_text(f"sensor,room\nM001,{room}\n", encoding="utf-8" if as_init_wrote_it else stated)
+    assert read(marks(), encoding=stated, residents={"home": {"sensors": table}}).floor_plan.rooms == {
+        "M001": room
+    }
