@@ -164,6 +164,14 @@ def test_a_day_lost_to_an_outage_stops_asking_sooner_than_one_that_is_unexplaine
     assert levels == [["watch"], ["calm"]]
 
 
+def test_a_lone_firing_neither_ends_stillness_nor_makes_it_a_new_matter(folder):
+    twitch = [(at(1, "14:40"), "Living room motion", "ON"), (at(1, "14:41"), "Living room motion", "OFF")]
+    before = assess(folder, plus(stops(sensed(35), at(1, "11:10")), *twitch), at(1, "14:30"))
+    after = report_at(folder, at(1, "15:00")).assessment
+    assert verdict(after) == ("urgent", "Hardly any activity since 11:05 today")
+    assert after.lead.key == before.lead.key
+
+
 def test_a_late_riser_is_set_against_their_usual(folder):
     assessment = assess(folder, stops(sensed(35), at(0, "05:00")), at(0, "08:00"))
     assert assessment.last_night.startswith("Not seen to get up yet; usually up by 08:")
