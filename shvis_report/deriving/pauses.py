@@ -20,7 +20,7 @@ LOOK_BACK = 4 * HOUR
 LONGEST = 10 * HOUR  # the labelled homes have too few longer pauses to learn from
 FIRST_SIGHT = HOUR
 ONE_USE = 0.5  # of a door
-DAWN = 6 * HOUR
+DUSK, NIGHT = 20 * HOUR, 10 * HOUR
 MUCH = 30  # minutes of movement
 
 Columns = Iterator[tuple[str, Floats]]
@@ -57,8 +57,9 @@ def _is_still_out(track: Track, run: Ints, seems_so: bool) -> bool:
     """Of the pauses since a door, which only lone firings break. Those may be someone who stayed behind."""
     door, strays = track.before_pause[run[0]], track.before_pause[run[1:]]
     rooms = np.take(track.rooms, track.room[strays])
-    if ((rooms == BEDROOM) & ((track.time[strays] - track.night_shift) % DAY < DAWN)).any():
-        return False  # they were only locking up
+    since_dusk = (track.time[door] - track.night_shift - DUSK) % DAY + track.time[strays] - track.time[door]
+    if (since_dusk[rooms == BEDROOM] < NIGHT).any():
+        return False  # a door late in the evening, and the bedroom that night: they were locking up
     if track.is_door[door] and track.pauses.minutes[run[0]] > FIRST_SIGHT:
         return True
     return bool(seems_so and np.isin(rooms, PASSED_THROUGH).all())
