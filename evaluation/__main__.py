@@ -8,7 +8,15 @@ import pandas as pd
 import typer
 
 from evaluation.detectors import baseline_scores
-from evaluation.homes import REAL_HOMES, erratic_home, labels_only, read_home, read_homes, simulated_homes
+from evaluation.homes import (
+    REAL_HOMES,
+    erratic_home,
+    labels_only,
+    read_home,
+    read_homes,
+    short_records,
+    simulated_homes,
+)
 from evaluation.lasting import lasting_trials
 from evaluation.plants import PLANTS, SUBTLE, THIRTEEN
 from evaluation.trials import draw_trials, outcome
@@ -27,7 +35,7 @@ CASE_STUDY = ["2012-08-30", "2012-08-02", "2012-09-01", "2012-08-14"]
 
 def main(
     folder: Annotated[Path, typer.Argument(help="Where the real homes are.")] = Path("../shared/data"),
-    seed: Annotated[int, typer.Option(help="Seeds under 3000 were seen while designing.")] = 3000,
+    seed: Annotated[int, typer.Option(help="Another number draws other changes.")] = 4000,
     trials: Annotated[int, typer.Option(min=1, help="How often each kind of change is planted.")] = 50,
 ) -> None:
     """Count the days flagged in real and simulated homes, untouched and with changes planted."""
@@ -48,6 +56,8 @@ def labelled_homes(folder: Path, trials: int, seed: int) -> None:
         show_flags(
             f"The same as shipped, sensitivity {sensitivity}", [analyse(one, settings) for one in homes]
         )
+    short = [analyse(piece, Resident()) for home in homes for piece in short_records(home)]
+    show_flags(f"The longer ones as shipped, cut into {len(short)} records of three weeks", short)
 
     hh101 = reports[0]
     ranks = pd.DataFrame({"ours": hh101.days["score"]} | baseline_scores(hh101)).rank(ascending=False)

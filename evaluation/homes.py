@@ -23,7 +23,7 @@ REAL_HOMES = (
 )  # fmt: skip
 LONG_AFTER = datetime(2030, 1, 1)
 SIMULATED_START = date(2025, 1, 6)
-SIMULATED_DAYS = 120
+SIMULATED_DAYS, SHORT_DAYS = 120, 21
 MORNING_RUN = pd.Timedelta(days=1, hours=6, minutes=30)  # after a date's midnight
 
 
@@ -84,6 +84,14 @@ def recording_of(table: pd.DataFrame, name: str = "home") -> Recording:
 def labels_only(recording: Recording) -> Recording:
     rows = recording.intervals[recording.intervals["source"] == "logged"]
     return replace(recording_of(rows, recording.name), labels=recording.labels, meanings=recording.meanings)
+
+
+def short_records(recording: Recording) -> Iterator[Recording]:
+    """A long record of labels, cut into those that a new user would have."""
+    rows = labels_only(recording).intervals
+    piece = (rows["start"] - rows["start"].min().normalize()).dt.days // SHORT_DAYS
+    for number in range(piece.max()) if piece.max() > 1 else ():
+        yield recording_of(rows[piece == number], recording.name)
 
 
 def until(recording: Recording, moment: pd.Timestamp) -> Recording:

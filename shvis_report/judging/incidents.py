@@ -28,7 +28,7 @@ def find_incidents(
     yield from _not_done(timeline, doses)
     yield from _new_labels(timeline, coverage)
     yield from _silences(timeline, coverage, presence)
-    yield from _stillness(timeline, presence) if presence else ()
+    yield from _stillness(timeline, coverage, presence) if presence else ()
 
 
 def _rows_of(label: str, timeline: Timeline) -> Spans:
@@ -78,6 +78,10 @@ def _new_labels(timeline: Timeline, coverage: Coverage) -> Found:
             yield day, Finding("new_label", label, told, NOTE, False, (label,), headline=said, at=at)
 
 
+def _length(minutes: float) -> str:
+    return duration(minutes) if minutes < 2 * DAY else f"{minutes // DAY:.0f} days"
+
+
 def _silences(timeline: Timeline, coverage: Coverage, presence: Presence | None) -> Found:
     """Each long gap in the labels that has ended, unless the system is known to have been down."""
     gaps, days = coverage.gaps.long, coverage.gaps.long_on
@@ -95,8 +99,7 @@ def _silences(timeline: Timeline, coverage: Coverage, presence: Presence | None)
     ends_a_gap_in_labels = np.isin(gaps.end, logged.start)
     for at in np.flatnonzero(ends_a_gap_in_labels & ~is_outage):
         start, end, day = gaps.start[at], gaps.end[at], int(days[at])
-        length = duration(end - start) if end - start < 2 * DAY else f"{(end - start) // DAY:.0f} days"
-        said = f"Nothing {'of the resident’s ' if visited[at] else ''}recorded for {length}"
+        said = f"Nothing {'of the resident’s ' if visited[at] else ''}recorded for {_length(end - start)}"
         told = f"{said}, {timeline.from_to(start, end, day)}"
         if unreadable[at]:
             told += "; part of the log there could not be read"
@@ -111,7 +114,7 @@ def _silences(timeline: Timeline, coverage: Coverage, presence: Presence | None)
         )
 
 
-def _stillness(timeline: Timeline, presence: Presence) -> Found:
+def _stillness(timeline: Timeline, coverage: Coverage, presence: Presence) -> Found:
     """Passing the limit was urgent at the time. Afterwards, it makes the day unusual if it doubled it."""
     for pause in presence.stillness:
         start, noticed, end = timeline.minutes(
@@ -121,7 +124,7 @@ def _stillness(timeline: Timeline, presence: Presence) -> Found:
         closes = timeline.each_day.end[day]
         if not pause.confirmed or (pause.end is None and closes > timeline.heard):
             continue
-        length = duration(end - start) + ("" if pause.end else " so far")
+        length = _length(end - start) + ("" if pause.end else " so far")
         said = {
             "still": f"{'Hardly any' if pause.stirred else 'No'} movement for {length}",
             "bathroom": f"In the bathroom for {length}",
@@ -131,6 +134,9 @@ def _stillness(timeline: Timeline, presence: Presence) -> Found:
         when = "" if pause.kind == "not_up" else f", {timeline.from_to(start, end, day)}"
         alarming = bool(min(end, closes) - start >= 2 * (noticed - start))
         told, window = f"{said}{when}{where} (estimated from sensors).", (pause.start, timeline.time(end))
+        if coverage.outages.minutes_in(Spans.of([start], [end]))[0] > (end - start) / 2:
+            said = f"Nothing from any sensor for {_length(end - start)}"
+            told = f"{said}, {timeline.from_to(start, end, day)}. They may have been away, or the system off."
         strength = ALARM if alarming else NOTE
         yield (
             day,

@@ -86,7 +86,7 @@ MEASURES = (
     Measure("no_meals", "meals", NONE, "day", MORE, "Meals or cooking | no meals or cooking recorded",
             "Kitchen use | no kitchen use recorded", lasting=0.4),
     Measure("meals", "mealtimes", TIMES, "day", LESS, "Mealtimes | {count} mealtime{s} recorded",
-            "Periods of kitchen use | {count} period{s} of kitchen use", lasting=0.7),
+            "Kitchen visits over 30 min apart | {count} kitchen visit{s} over 30 min apart", lasting=0.7),
     Measure("meal_time", "meals", MINUTES, "day", EITHER,
             "Time on meals or cooking | {length} of meals or cooking",
             "Time in the kitchen | {length} in the kitchen", on_its_days=True),

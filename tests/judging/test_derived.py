@@ -24,10 +24,8 @@ def report_on(events, folder):
 def test_a_home_with_only_sensors_is_followed_in_words_that_sensors_can_bear(events, tmp_path):
     report = report_on(events, tmp_path)
     titles = {key: series.title for key, series in report.series.items()}
-    assert (
-        titles.items()
-        >= {"sleep": "Time in bed", "meals": "Periods of kitchen use", "toilet": "Bathroom visits"}.items()
-    )
+    assert (titles["sleep"], titles["toilet"]) == ("Time in bed", "Bathroom visits")
+    assert titles["meals"] == "Kitchen visits over 30 min apart"  # fewer than a day's table counts
     assert set(titles) >= {"bedtime", "rising", "night_up", "night_toilet", "out", "movement"}
     assert all(series.estimated for series in report.series.values())
     assert len(days_with(report, "unusual")) <= 2
@@ -52,6 +50,22 @@ def test_a_dead_sensor_is_not_measured_and_says_nothing_of_the_person(events, tm
     assert not report.daily.query("activity == 'kitchen' and date >= '2025-01-26'")["closed"].any()
     assert not [one for day in range(20, 30) for one in findings(report, day) if "kitchen" in one.activities]
     assert not [matter for matter in report.matters if matter.kind == "stopped"]
+
+
+@pytest.mark.parametrize("mended", ["2025-01-31", "2025-03-01"])
+def test_sensors_that_die_beside_a_diary_leave_no_gap_to_blame_on_the_person(events, tmp_path, mended):
+    times = pd.date_range("2025-01-06 08:00", "2025-02-04 20:00", freq="12h")
+    diary = pd.DataFrame({"time": times, "sensor": "Pill log", "value": "1.5", "activity": "Take medicine"})
+    report = report_on(pd.concat([events[~events["time"].between("2025-01-26", mended)], diary]), tmp_path)
+    assert report.recording.presence.faults
+    assert [told for day in range(20, 25) for told in said(report, day)] == []
+
+
+def test_a_sensor_that_is_fitted_later_is_no_change_in_the_person(events, tmp_path):
+    is_unfitted = events["sensor"].str.contains("Kitchen|Fridge|Kettle") & (events["time"] < "2025-01-22")
+    report = report_on(events[~is_unfitted], tmp_path)
+    assert report.series["movement"].days["high"].iloc[17:22].isna().all()
+    assert (report.changes, report.matters) == ((), ())
 
 
 def test_a_long_stillness_that_has_passed_is_a_finding_on_its_day(events, tmp_path):

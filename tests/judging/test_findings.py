@@ -147,6 +147,20 @@ def test_getting_up_six_times_is_a_broken_night():
     )
 
 
+def test_short_breaks_do_not_end_a_stretch_of_sitting():
+    home = Home(jitter=0).drop(30, "leave_home", "enter_home").add(30, "13:00", "15:10", "watch_tv")
+    assert said(home.report(), 30)[0].startswith(
+        "Sitting for 8 h 30 with no break over half an hour, from 09:30"
+    )
+
+
+def test_many_longish_toilet_visits_add_up():
+    home = Home(jitter=0)
+    for hour in (10, 11, 16, 20):
+        home.add(30, f"{hour}:00", f"{hour}:25", "toilet")
+    assert said(home.report(), 30) == ["1 h 56 at the toilet in all (usually 16 min)."]
+
+
 def test_sleep_in_a_chair_counts_towards_the_night():
     report = Home(jitter=0).sleep(20, "04:11", "07:00").add(20, "-01:30", "04:05", "nap_in_chair").report()
     assert report.series["sleep"].days["value"].iloc[20] == 2 * 60 + 49 + 5 * 60 + 35

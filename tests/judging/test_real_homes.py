@@ -17,6 +17,11 @@ def hh101(real_homes):
     return real_report(real_homes / "hh101/hh101.csv")
 
 
+@pytest.fixture(scope="module")
+def sensed(real_homes):
+    return [analyse(home, Resident()) for home in read_homes(real_homes / "tihm/activity.csv.gz")]
+
+
 def missed(report, dose):
     return [
         f"{day:%m-%d}"
@@ -126,11 +131,16 @@ def test_few_days_of_untouched_labelled_homes_are_unusual(real_homes):
     assert total["apart from doses"] <= 0.05 * total["judged"]
 
 
-def test_few_days_of_homes_with_only_sensors_are_unusual(real_homes):
-    homes = read_homes(real_homes / "tihm/activity.csv.gz")
-    total = pd.DataFrame(flags(analyse(home, Resident())) for home in homes).sum()
+def test_few_days_of_homes_with_only_sensors_are_unusual(sensed):
+    total = pd.DataFrame(map(flags, sensed)).sum()
     assert total["judged"] > 1000
     assert total["unusual"] <= 0.07 * total["judged"]
+
+
+def test_days_on_which_no_sensor_fired_are_not_told_as_stillness(sensed):
+    told = [one for report in sensed for found in report.findings.values() for one in found]
+    long = [one for one in told if one.kind == "stillness" and (one.window[1] - one.window[0]).days >= 2]
+    assert {one.headline.partition(" for ")[0] for one in long} <= {"Nothing from any sensor"}
 
 
 def closed_statuses(report):

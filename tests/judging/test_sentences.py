@@ -9,19 +9,29 @@ from shvis_report.judging.analyse import analyse
 from shvis_report.model.settings import Resident
 from tests.judging.homes import Home, real_report
 from tests.judging.recompute import check_sentences, check_table
+from tests.judging.recompute_runs import analyse_and_check_runs
 
 
 @pytest.mark.parametrize("home", [*REAL_HOMES, "other/ordonez_a.txt", "hh101/hh101_events.txt"])
 def test_every_sentence_and_row_of_a_real_home_can_be_counted_from_its_timeline(real_homes, home):
-    report = real_report(real_homes / home)
+    report, _ = analyse_and_check_runs(real_report(real_homes / home).recording)
     check_sentences(report)
     check_table(report)
 
 
 def test_so_can_those_of_homes_with_only_sensors(real_homes):
     homes = read_homes(real_homes / "tihm/activity.csv.gz")
-    checked = {measure for home in homes for measure in check_sentences(analyse(home, Resident()))}
-    assert checked >= {"pacing", "sleep", "toilet"}
+    checked = set()
+    for report, kinds in map(analyse_and_check_runs, homes):
+        checked |= kinds | check_sentences(report)
+    assert checked >= {"pacing", "sleep", "toilet", "spell", "step"}
+
+
+def test_so_can_a_slope_a_stop_and_a_pattern():
+    home = Home(90).drop([70, 75, 80], "morning_meds").drop(range(84, 91), "evening_meds")
+    for day in range(30, 90):
+        home.sleep(day, "-01:30", f"0{7 - (day - 28) // 20}:{59 - (day - 28) % 20 * 3:02}")
+    assert analyse_and_check_runs(home.recording())[1] >= {"trend", "stopped", "pattern"}
 
 
 def test_so_can_those_of_planted_changes():
