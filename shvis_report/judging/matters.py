@@ -127,7 +127,8 @@ def _stopped_meals(observed: list[Observed], timeline: Timeline) -> Iterator[Mat
 def _patterns(doses: list[Dose], timeline: Timeline) -> Iterator[Matter]:
     """A dose that is missed time and again. A run of misses is one time."""
     for name, missed, recorded, _ in _by_name(doses):
-        days = np.flatnonzero(missed | recorded)[-LATELY:]
+        expected = np.any([dose.expected for dose in doses if dose.subject.noun == name], axis=0)
+        days = np.flatnonzero(missed | recorded & expected)[-LATELY:]
         misses = days[missed[days]]
         lapses = misses[days_running(missed, recorded)[misses] == 1]
         if len(lapses) >= FEWEST_LAPSES and days[-1] >= timeline.days - LATELY:

@@ -52,6 +52,7 @@ class Catalogue:
     labels: dict[str, str]
     meanings: dict[str, Meaning]
     is_absence: Mask  # by activity: the home may rightly be silent for days
+    is_dose: Mask  # by activity
     needs_no_end: Mask  # by activity: an emergency or a refusal, which a bad end must not lose
     sensors: Sensors
     counts: Counts
@@ -123,6 +124,7 @@ def catalogue_of(
         names,
         {key: meanings[key] for key in names},
         np.array([settled[each.key].family in ("leave", "out") for each in activities], bool),
+        np.array([settled[each.key].family == "medication" for each in activities], bool),
         np.array([_needs_no_end(settled[each.key]) for each in activities], bool),
         find_sensors(entries, on_events),
         counts,

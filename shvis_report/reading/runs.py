@@ -14,6 +14,7 @@ from shvis_report.reading.times import minutes
 
 # A sound sleeper can go eight hours without an event. A longer silence ends any activity.
 OUTAGE = minutes(12 * HOUR)
+BETWEEN_DOSES = minutes(HOUR)  # with nothing else logged, two doses must not become one long one
 # So many events in the middle of an activity are strays, such as the late OFF of another room's sensor.
 MOST_STRAYS = 3
 BRIEF = minutes(MINUTE)
@@ -38,7 +39,8 @@ def _occurrences(events: Events, entries: NDArray[np.bool_], catalogue: Catalogu
     if not len(time):
         return spans([], [], [])
     silence = np.diff(time, prepend=time[0])
-    first = np.flatnonzero((np.diff(activity, prepend=NONE - 1) != 0) | (silence > OUTAGE))
+    longest = np.append(np.where(catalogue.is_dose, BETWEEN_DOSES, OUTAGE), OUTAGE)
+    first = np.flatnonzero((np.diff(activity, prepend=NONE - 1) != 0) | (silence > longest[activity]))
     last = np.append(first[1:], len(time)) - 1
     silence[first] = minutes(0)
     runs = spans(time[first], time[last], activity[first], line[first], line[last])

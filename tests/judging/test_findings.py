@@ -148,10 +148,9 @@ def test_getting_up_six_times_is_a_broken_night():
 
 
 def test_short_breaks_do_not_end_a_stretch_of_sitting():
-    home = Home(jitter=0).drop(30, "leave_home", "enter_home").add(30, "13:00", "15:10", "watch_tv")
-    assert said(home.report(), 30)[0].startswith(
-        "Sitting for 8 h 30 with no break over half an hour, from 09:30"
-    )
+    home = Home(jitter=0).drop(30, "leave_home", "enter_home", "lunch", "dinner")
+    report = home.add(30, "12:20", "15:10", "watch_tv").add(30, "17:40", "19:00", "watch_tv").report()
+    assert said(report, 30)[0].startswith("Sitting for 12 h with only short breaks, from 09:30")
 
 
 def test_many_longish_toilet_visits_add_up():
