@@ -21,8 +21,10 @@ class Network:
 
     def chances(self, features: Floats) -> Floats:
         """For each row of features, the chance of each of OUTPUTS."""
-        hidden = np.tanh(features @ self.hidden_weights.astype(features.dtype) + self.hidden_bias)
-        odds = np.exp(hidden @ self.output_weights + self.output_bias)
+        hidden = features @ self.hidden_weights.astype(features.dtype)
+        hidden += self.hidden_bias  # in place, since a long log has many pauses
+        np.tanh(hidden, out=hidden)
+        odds = np.exp(hidden @ self.output_weights.astype(features.dtype) + self.output_bias)
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def to_csv(self) -> str:
