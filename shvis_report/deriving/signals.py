@@ -131,7 +131,8 @@ def signals_of(events: pd.DataFrame, sensors: pd.DataFrame) -> tuple[Clock, list
     clock = Clock.of(moments[0])
     state, value = events["state"].to_numpy(), events["value"].to_numpy()
     stated = zip(*(sensors[key].tolist() for key in ("name", "device_class", "room", "kind")), strict=True)
-    signals = []
+    # One block for all, which the system takes back once it is freed, as it does not many small ones.
+    signals, unfilled = [], np.empty(len(moments))
     for number, (sensor, (name, device_class, room, kind)) in enumerate(
         zip(sensors.index, stated, strict=True)
     ):
@@ -140,7 +141,8 @@ def signals_of(events: pd.DataFrame, sensors: pd.DataFrame) -> tuple[Clock, list
         readings = value[rows[own == State.READING.value]]
         numeric = len(readings) > np.count_nonzero(own <= State.OFF.value)
         described = describe(sensor, name if name != sensor else "", device_class, room, kind, numeric)
-        time = clock.minutes(moments[rows])
+        time, unfilled = np.split(unfilled, [len(rows)])
+        time[:] = clock.minutes(moments[rows])
         signals.append(Signal(sensor, name or sensor, described, bool(kind), time, own, readings))
     return clock, signals
 
