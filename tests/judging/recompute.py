@@ -164,7 +164,7 @@ def _is_written(value, measure, words):
     if measure in ("bedtime", "rising", "dose_time"):
         forms = [clock_at(datetime(2000, 1, 2) + value * MINUTE)]
     elif isinstance(value, float):
-        forms = [duration(value)]
+        forms = [duration(round(value, 7))]
     else:
         forms = [f"{value:,}", {1: "once", 2: "twice"}.get(value, "-")]
     forms += ["no", "none", "not once", "up to"] if value == 0 else []
