@@ -27,7 +27,7 @@ FALL = plus(diary(), row("Fall", at(1, "08:40")))
 
 def note(about, written, text="Seen to", explained=True):
     flags = ["--explained"] if explained else []
-    run("note", "home", about.date(), text, "--by", "Sam", "--now", f"{written:%FT%R}", *flags)
+    run("note", "home", about.date(), text, "--by", "Day staff", "--now", f"{written:%FT%R}", *flags)
 
 
 def test_an_explained_day_stays_visible_and_stops_asking(folder):

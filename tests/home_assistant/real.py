@@ -32,11 +32,11 @@ SENSORS = {
 }
 CLASSES = dict(SENSORS.values())
 PRIVATE = {
-    "person.margaret": ("home", {"latitude": 51.5}),
+    "person.resident": ("home", {"latitude": 51.5}),
     "camera.hall": ("idle", {}),
     "device_tracker.phone": ("not_home", {}),
     "sensor.phone_geocoded_location": ("1 Example Street", {}),
-    "binary_sensor.margaret_is_home": ("on", {"device_class": "presence"}),
+    "binary_sensor.resident_is_home": ("on", {"device_class": "presence"}),
     "binary_sensor.doorbell_motion": ("on", {"device_class": "motion"}),
 }
 

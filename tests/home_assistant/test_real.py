@@ -88,7 +88,7 @@ def set_up(home, told, patch):
     told.left_by_wrong_token = contents(told.root / "pull")
 
     patch.setenv("SHVIS_HA_TOKEN", home.tokens["admin"])
-    told.init = run("init", f"{home.url}/lovelace/0", "--name", "Margaret")
+    told.init = run("init", f"{home.url}/lovelace/0", "--name", "Cottage")
     config = told.root / "pull" / "shvis.toml"
     email = "\n".join(f"{key} = {value!r}" for key, value in told.inbox.settings.items())
     text = config.read_text(encoding="utf-8").replace("[email]", f"[email]\n{email}")
@@ -133,7 +133,7 @@ def take_the_other_forms(home, root):
     for form, logs in (("csv", "history*.csv"), ("database", home.database)):
         shutil.copy(root / "pull" / "sensors.csv", root / form)
         (root / form / "shvis.toml").write_text(
-            f"timezone = 'Europe/London'\n[residents.margaret]\nlogs = '{logs}'\nsensors = 'sensors.csv'"
+            f"timezone = 'Europe/London'\n[residents.cottage]\nlogs = '{logs}'\nsensors = 'sensors.csv'"
         )
         run("build", "--config", root / form / "shvis.toml", "--out", root / form / "site", "--now", END)
 
@@ -180,7 +180,7 @@ def test_each_morning_reaches_the_carer(story):
     assert story.last.attention in ("calm", "watch")
     for morning in (story.learning, story.unreachable, story.last):
         ((recipients, message),) = morning.mail
-        assert recipients == [CARER] and "Margaret" in message["Subject"]
+        assert recipients == [CARER] and "Cottage" in message["Subject"]
 
 
 def test_a_home_that_cannot_be_reached_is_reported_as_that(story):
@@ -207,7 +207,7 @@ def test_the_power_cut_is_an_outage_and_the_update_is_not(story, form):
 
 def test_every_form_gives_the_same_episodes(story):
     pulled, *others = (
-        rows(story.root / form / "site/residents/margaret/data/intervals.csv") for form in FORMS
+        rows(story.root / form / "site/residents/cottage/data/intervals.csv") for form in FORMS
     )
     assert others == [pulled, pulled]
     assert {"sleep", "out", "bathroom", "kitchen"} <= {each["activity"].lower() for each in pulled}

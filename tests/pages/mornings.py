@@ -49,7 +49,7 @@ def card(number, **changes):
             WeekDay(date=NOW.date() - timedelta(back), status="usual", needs_attention=False)
             for back in range(6, -1, -1)
         ],
-        "notes": [Note(date=NOW.date(), text="Daughter Zoë is staying.", by="Sam")] * (number % 5 == 0),
+        "notes": [Note(date=NOW.date(), text="Daughter Zoë is staying.", by="Day staff")] * (number % 5 == 0),
     }
     assessment = Assessment(**fields | changes)
     return Card(
