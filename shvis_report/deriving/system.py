@@ -100,6 +100,8 @@ class System:
         else:
             until = as_of if as_of - heard_until <= settings.silent_after_hours * HOUR else heard_until
         starts, ends = np.reshape(clock.minutes(recording.outages), (-1, 2)).T
+        if is_shared:  # an outage that nothing from this home has ended does not end with the log's last row
+            ends = np.where(ends > last_heard, np.maximum(ends, until), ends)
         down = Spans.union([Spans.of(starts, ends), _all_unavailable(signals, until)])
         beats = np.sort(np.concatenate([_beats(signal) for signal in signals]))
         down = down[down.minutes >= SHORTEST_OUTAGE]
