@@ -26,6 +26,7 @@ from shvis_report.delivery.output import GITIGNORE, MANIFEST, check_gitignore, l
 from shvis_report.errors import OutputError
 from shvis_report.judging.summary import Tone
 from shvis_report.model.assessment import Assessment, Attention
+from shvis_report.model.files import write_whole
 from shvis_report.rendering.mail.address import parse_address
 from shvis_report.rendering.mail.letter import Fact, Kind
 from shvis_report.rendering.pages.frame import Frame, hash_source
@@ -117,7 +118,8 @@ class Archive:
 
     def remember(self, assessment: Assessment) -> None:
         """Whether or not it is mailed, so that a later notice of a failed log can say what was last known."""
-        self.rewrite(self.folder / assessment.id / _LAST_KNOWN, assessment.model_dump_json())
+        (self.folder / assessment.id).mkdir(exist_ok=True)
+        write_whole(self.folder / assessment.id / _LAST_KNOWN, assessment.model_dump_json())
 
     def last_known(self, resident_id: str) -> Assessment | None:
         with suppress(FileNotFoundError, ValidationError):
@@ -134,12 +136,8 @@ class Archive:
             revisions = list(islice(self.revisions(shelf), wanted))
             latest += revisions[:1]
             if revisions and wanted is None:
-                self.rewrite(page, index(revisions=revisions, shelf=True))
-        self.rewrite(self.folder / "index.html", index(revisions=sorted(latest, key=_place), shelf=False))
-
-    def rewrite(self, path: Path, content: str) -> None:
-        write_files(path.parent, {".next": content})
-        (path.parent / ".next").replace(path)
+                write_whole(page, index(revisions=revisions, shelf=True))
+        write_whole(self.folder / "index.html", index(revisions=sorted(latest, key=_place), shelf=False))
 
 
 def _last_date(period: Path) -> str:
@@ -176,7 +174,7 @@ def open_archive(folder: Path) -> Iterator[Archive]:
         check_gitignore(folder)
         for name, content in {GITIGNORE: "*\n", MARKER: json.dumps(FORMAT) + "\n"}.items():
             if not (folder / name).exists():
-                archive.rewrite(folder / name, content)
+                write_whole(folder / name, content)
         yield archive
 
 
